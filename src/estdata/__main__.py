@@ -1,0 +1,3 @@
+from estdata.cli import main
+
+main()

@@ -1,0 +1,3 @@
+from estdata.cli.common import new_app
+
+app = new_app()

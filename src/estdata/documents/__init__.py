@@ -1,0 +1,1 @@
+"""PDF or image -> pages of positioned words. Knows nothing of questions."""
