@@ -56,6 +56,41 @@ MIGRATIONS = [
         PRIMARY KEY (item_id, raised_by, code, reason)
     );
     CREATE INDEX flags_by_raiser ON flags (raised_by);
+    CREATE TABLE audits (
+        id INTEGER PRIMARY KEY,
+        set_name TEXT NOT NULL REFERENCES sets,
+        seed INTEGER NOT NULL,
+        sample_size INTEGER NOT NULL
+    );
+    CREATE TABLE audit_frames (
+        audit_id INTEGER NOT NULL REFERENCES audits,
+        draw INTEGER NOT NULL,
+        revision_id INTEGER NOT NULL REFERENCES revisions,
+        PRIMARY KEY (audit_id, draw)
+    ) WITHOUT ROWID;
+    CREATE TABLE review_projects (
+        set_name TEXT NOT NULL REFERENCES sets,
+        queue TEXT NOT NULL,
+        marker TEXT NOT NULL,
+        lang TEXT NOT NULL,
+        PRIMARY KEY (set_name, queue)
+    );
+    CREATE TABLE review_tasks (
+        key TEXT PRIMARY KEY,
+        source_id TEXT NOT NULL REFERENCES sources,
+        item_id TEXT REFERENCES items,
+        revision_id INTEGER REFERENCES revisions,
+        shown TEXT NOT NULL,
+        applied_revision INTEGER REFERENCES revisions,
+        added_items TEXT NOT NULL DEFAULT '[]'
+    );
+    CREATE TABLE judgements (
+        task_key TEXT NOT NULL REFERENCES review_tasks,
+        annotator TEXT NOT NULL,
+        form TEXT NOT NULL,
+        created_at TEXT NOT NULL,
+        PRIMARY KEY (task_key, annotator)
+    );
     """
 ]
 
