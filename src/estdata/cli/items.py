@@ -12,11 +12,19 @@ app = new_app()
 
 
 @app.command()
-def status(ctx: typer.Context, as_json: AsJson = False) -> None:
-    """Count each set's items by status, and its flags by kind."""
+def status(
+    ctx: typer.Context,
+    as_json: AsJson = False,
+    target: Annotated[
+        float, typer.Option(metavar="RATE", min=0.0001, max=0.5, help="The error bound that an audit aims at.")
+    ] = 0.05,
+) -> None:
+    """Count each set's items and flags, and give its audited error rate and annotators' agreement."""
+    from estdata.review.quality import describe_quality, quality
     from estdata.workspace.summary import STATUSES, summarise
 
-    summary = summarise(open_workspace(ctx))
+    workspace = open_workspace(ctx)
+    summary = {name: row | quality(workspace, name, target) for name, row in summarise(workspace).items()}
     if as_json:
         print_json({"sets": summary})
     elif not summary:
@@ -28,6 +36,8 @@ def status(ctx: typer.Context, as_json: AsJson = False) -> None:
             for heading in ("flags", "notices"):
                 if row[heading]:
                     print(f"{name}, {heading}: " + ", ".join(f"{code} {n}" for code, n in row[heading].items()))
+            for line in describe_quality(row):
+                print(printable(f"{name}, {line}"))
 
 
 @app.command()
@@ -58,18 +68,35 @@ def show(
 
 
 @app.command()
-def check(ctx: typer.Context, set_name: Annotated[str | None, typer.Argument(metavar="[SET]")] = None) -> None:
-    """Run the checks again and list the flagged items."""
-    from estdata.checks import check_item
-    from estdata.ingest.store import flag_duplicates
+def check(
+    ctx: typer.Context,
+    set_name: Annotated[str | None, typer.Argument(metavar="[SET]")] = None,
+    corpora: Annotated[
+        list[Path] | None,
+        typer.Option("--corpus", metavar="FILE|DIR", help="Flag items whose text occurs in it; repeatable."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Look for duplicates, give-aways and contamination, and list the flagged items."""
+    from estdata.review.recheck import recheck
 
     workspace = open_workspace(ctx)
-    for name in [set_name] if set_name else workspace.sets():
-        workspace.replace_flags(name, "shape", {item.id: check_item(item.content) for item in workspace.items(name)})
-        flag_duplicates(workspace, name)
-        for item in workspace.items(name):
-            for flag in item.flags:
-                print(printable(f"{item.id}  {name}  {flag.code}: {flag.reason}"))
+    checked, results = recheck(workspace, set_name, corpora or ()), {}
+    for name, findings in checked.findings.items():
+        flagged = [item for item in workspace.items(name) if item.status == "flagged"]
+        flags = [{"id": item.id, **flag.model_dump()} for item in flagged for flag in item.flags]
+        results[name] = {"flags": flags, "findings": [vars(finding) for finding in findings]}
+        if not as_json:
+            for flag in flags:
+                print(printable(f"{flag['id']}  {name}  {flag['code']}: {flag['reason']}"))
+            for finding in findings:
+                print(f"{'whole set':16}  {name}  {finding.code}: {finding.message}")
+            say(f"{name}: {len(flagged)} flagged")
+    if as_json:
+        print_json({"sets": results})
+    for error in checked.errors:
+        say(f"error: {error}")
+    raise typer.Exit(int(bool(checked.errors)))
 
 
 @app.command()

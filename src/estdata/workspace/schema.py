@@ -81,6 +81,7 @@ MIGRATIONS = [
         item_id TEXT REFERENCES items,
         revision_id INTEGER REFERENCES revisions,
         shown TEXT NOT NULL,
+        settled_on TEXT,
         applied_revision INTEGER REFERENCES revisions,
         added_items TEXT NOT NULL DEFAULT '[]'
     );

@@ -188,6 +188,11 @@ class Workspace:
             rows = [(item_id, raised_by, flag.code, flag.reason) for flag in flags]
             self.db.executemany("INSERT OR IGNORE INTO flags VALUES (?, ?, ?, ?, 0)", rows)
 
+    def reopen_flags(self, item_id: str, flags: Iterable[Flag]) -> None:
+        """Undo the settling of doubts that the person did not see, or cannot waive."""
+        query = "UPDATE flags SET settled = 0 WHERE item_id = ? AND code = ? AND reason = ?"
+        self.db.executemany(query, [(item_id, flag.code, flag.reason) for flag in flags])
+
     def replace_flags(self, set_name: str, raised_by: str, flags: dict[str, list[Flag]]) -> None:
         """`set_flags` for a check of a whole set: an item that `flags` does not name is cleared."""
         query = """SELECT DISTINCT f.item_id FROM flags f JOIN items i ON i.id = f.item_id

@@ -1,0 +1,7 @@
+{% extends "base.xml" %}
+{% from "parts.xml" import box, pick %}
+{% block fields %}
+{{ box("text", 6) }}
+{{ box("labels", 5) }}
+{{ pick("label") }}
+{% endblock %}
