@@ -11,7 +11,7 @@ from estdata.errors import InputError, UsageError
 from estdata.files import write_atomically
 from estdata.ingest.store import flag_duplicates
 from estdata.review.audit import draw_sample
-from estdata.review.forms import FIELDS, LABELS, Form, FormError, read_decision, tidy
+from estdata.review.forms import FIELDS, LABELS, Form, FormError, read_form, tidy
 from estdata.review.settle import Judgement, Tally, record
 from estdata.review.tasks import BLANK_QUESTION, Selection, Shown, Task, offered_form, queued_tasks, register
 from estdata.tables import Row, read_table
@@ -78,7 +78,6 @@ def import_sheet(workspace: Workspace, path: Path, annotator: str | None = None)
                 record(workspace, key, judgements, 1, tally)
         for set_name in workspace.sets() if tally.counts else ():
             flag_duplicates(workspace, set_name)
-    tally.failed |= "invalid" in tally.counts
     return tally
 
 
@@ -114,8 +113,10 @@ def _read_row(workspace: Workspace, key: str, row: Row) -> Form | None:
     sent = next((revision.content for revision in history if revision.id == task["revision_id"]), BLANK_QUESTION)
     offered = offered_form(sent, Shown.model_validate_json(task["shown"]).flags) | dict.fromkeys(_EXTRAS, "")
     form = {name: _cell_value(name, row.cells.get(name), text) for name, text in offered.items()}
-    read_decision(form)
-    return form if form | {"note": ""} != offered else None
+    if form | {"note": ""} == offered:
+        return None
+    read_form(sent, form)  # so that a fault is reported with its line
+    return form
 
 
 def _cell_value(name: str, cell: object, offered: str) -> str:
