@@ -10,6 +10,7 @@
 {% macro pick(name, choice="single-radio") %}
 <View className="field row field-{{ name }}">
   <Header style="font-size: 13px; line-height: 18px; margin: 8px 0 0" value="{{ words.fields[name] }}"/>
-  <Choices name="{{ name }}" toName="place" value="${{ name }}" choice="{{ choice }}" showInline="true"/>
+  <Choices name="{{ name }}" toName="place" value="${{ name }}" choice="{{ choice }}" showInline="true"
+           {% if name == "needs_picture" %}required="true" requiredMessage="{{ words.fields[name] }}"{% endif %}/>
 </View>
 {% endmacro %}

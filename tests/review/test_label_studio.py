@@ -209,3 +209,12 @@ def test_a_busy_port_is_named_and_a_dead_server_is_not_used(label_studio, tmp_pa
         pass
     (tmp_path / "address").write_text(label_studio.url)
     assert local.running(tmp_path) is None
+
+
+def test_a_source_whose_copy_is_lost_is_named_and_the_rest_are_sent(workspace, estdata, tmp_path, label_studio_env):
+    [item] = store_paper(workspace, tmp_path / "paper.pdf", [(CAPITAL, CAPITAL)])
+    store(workspace, [ISLAND])
+    workspace.sources.get(item.source_id).copy_of(None).unlink()
+    done = estdata("review", "push", "exams", env=label_studio_env, exit_code=1)
+    assert "1 sent" in done.stdout
+    assert "paper.pdf: its copy in the workspace is missing" in done.stderr

@@ -226,3 +226,14 @@ def test_machine_made_fields_are_counted_as_accepted_or_corrected(workspace):
     assert workspace.item(first.id).content.machine_made == ["options"]
     counts = machine_made_review(workspace, "exams")
     assert counts == {"category": {"accepted": 1, "corrected": 1}, "options": {"accepted": 2, "corrected": 0}}
+
+
+def test_updating_one_review_does_not_silence_another(workspace):
+    [item] = store(workspace, [CAPITAL])
+    first = task_of(workspace, item)
+    workspace.set_flags(item.id, "later check", [flag("layout")])
+    second = task_of(workspace, item)
+    judge(workspace, second, "mari")
+    assert judge(workspace, first, "jaan", answer="A") == {"in conflict": 1}
+    judge(workspace, second, "mari", note="sure")
+    assert codes(workspace.item(item.id)) == ["conflict"]

@@ -127,3 +127,12 @@ def test_another_file_is_neither_read_nor_overwritten(workspace, tmp_path):
         import_sheet(workspace, path)
     with pytest.raises(InputError, match="--force"):
         export_sheet(workspace, "exams", path)
+
+
+def test_a_renamed_column_is_not_taken_for_an_unchanged_one(workspace, tmp_path):
+    store(workspace, [CAPITAL])
+    export_sheet(workspace, "exams", path := tmp_path / "review.csv")
+    fill(path, {"verdict": "Accept.", "question": CAPITAL.question.replace(" ", "\xa0")})
+    (renamed := tmp_path / "renamed.csv").write_bytes(path.read_bytes().replace(b"question", b"text"))
+    assert "the column question is missing" in import_sheet(workspace, renamed).messages[0]
+    assert import_sheet(workspace, path).counts == {"accepted": 1}

@@ -36,11 +36,16 @@ def serve(
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     folder, password = server_folder(open_workspace(ctx)), os.environ.get("LABEL_STUDIO_PASSWORD")
-    with suppress(KeyboardInterrupt), local.serve(folder, port, password, say) as server:
+    named = os.environ.get("LABEL_STUDIO_URL", "").rstrip("/")
+    # Another server's token is not to be stored here.
+    token = None if named else os.environ.get("LABEL_STUDIO_API_KEY")
+    with suppress(KeyboardInterrupt), local.serve(folder, port, password, token, say) as server:
         print(f"Log in at {server.url}\n  email:    {server.email}")
         print(f"  password: {'as in LABEL_STUDIO_PASSWORD' if password else server.password}", flush=True)
         say(f"Other annotators sign up at {server.url}/user/signup/")
         say("In another terminal, run `estdata review push SET`. Ctrl+C stops the server and keeps its data.")
+        if named and named != server.url:
+            say("LABEL_STUDIO_URL names another server; unset it where you push and pull, to use this one.")
         server.process.wait()
         raise ServiceError(f"Label Studio stopped; the end of {server.log} says why")
 
@@ -76,6 +81,9 @@ def push(
         print(f"{set_name}, {done.queue}: {done.sent} sent{details}  {done.url}")
     if not results:
         say(f"{set_name}: nothing awaits review")
+    for error in (errors := [error for done in results for error in done.errors]):
+        say(f"error: {error}")
+    raise typer.Exit(int(bool(errors)))
 
 
 @app.command()

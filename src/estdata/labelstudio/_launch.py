@@ -15,8 +15,9 @@ def end_with_parent() -> None:
     os._exit(0)
 
 
-def set_up_account(email: str, password: str) -> None:
+def set_up_account(email: str, password: str, token: str | None) -> None:
     from organizations.models import Organization
+    from rest_framework.authtoken.models import Token
     from users.models import User
 
     user = User.objects.filter(email=email).first() or User.objects.create_user(email=email, password=password)
@@ -26,6 +27,8 @@ def set_up_account(email: str, password: str) -> None:
         created_by=user, title="estdata", legacy_api_tokens_enabled=True
     )
     user.save()
+    if token:
+        Token.objects.filter(user=user).update(key=token)
 
 
 def main() -> None:
@@ -35,7 +38,7 @@ def main() -> None:
 
     server._setup_env()
     server._apply_database_migrations()
-    set_up_account(settings["email"], settings["password"])
+    set_up_account(settings["email"], settings["password"], settings["token"])
     server._app_run("127.0.0.1", settings["port"])
 
 

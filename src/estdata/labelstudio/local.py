@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import socket
 import sqlite3
@@ -15,7 +16,7 @@ from pathlib import Path
 import httpx
 from filelock import FileLock, Timeout
 
-from estdata.errors import ServiceError
+from estdata.errors import ServiceError, UsageError
 from estdata.labelstudio.install import install
 
 EMAIL = "curator@example.com"
@@ -38,9 +39,17 @@ class LocalServer:
 
 @contextmanager
 def serve(
-    folder: Path, port: int | None = None, password: str | None = None, say: Callable[[str], None] = lambda _: None
+    folder: Path,
+    port: int | None = None,
+    password: str | None = None,
+    token: str | None = None,
+    say: Callable[[str], None] = lambda _: None,
 ) -> Iterator[LocalServer]:
     """Run a server until the block ends. With no `port` it takes 8080, or a free one; with no `password`, a new one."""
+    if token and not re.fullmatch("[0-9A-Za-z]{16,40}", token):
+        raise UsageError(
+            "a local server's LABEL_STUDIO_API_KEY must be 16 to 40 letters and digits; change or unset it"
+        )
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with ExitStack() as stack:
         try:
@@ -67,7 +76,8 @@ def serve(
         stack.enter_context(process)
         stack.callback(process.terminate)
         assert process.stdin
-        process.stdin.write(json.dumps({"email": EMAIL, "password": password, "port": port}).encode() + b"\n")
+        settings = {"email": EMAIL, "password": password, "token": token, "port": port}
+        process.stdin.write(json.dumps(settings).encode() + b"\n")
         _wait_until_up(process, url, log)
         address.write_text(url)
         yield LocalServer(url, EMAIL, log, process, password, _token(folder))

@@ -17,8 +17,11 @@ SAME_PASSAGE_SIMILARITY = 60
 
 @dataclass(frozen=True)
 class Signature:
+    """Who decided and when, and on which task: its doubts are withdrawn if that task is judged anew."""
+
     author: str
     created_at: str
+    task_key: str
 
 
 def store_checked(
@@ -37,7 +40,7 @@ def raise_doubt(workspace: Workspace, item_id: str, code: str, reason: str, by: 
     if (item := workspace.item(item_id)).status == "rejected":
         workspace.revise(item_id, item.content, by.author, "edited", REOPENED_NOTE, by.created_at)
     flags = [Flag(code=code, reason=reason)]
-    workspace.set_flags(item_id, code, flags)
+    workspace.set_flags(item_id, by.task_key, flags)
     workspace.reopen_flags(item_id, flags)
 
 

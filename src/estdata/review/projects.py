@@ -1,16 +1,16 @@
 """Push a set's tasks to Label Studio, and pull the judgements back. Both are safe to repeat and to interrupt."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 from filelock import FileLock
 
-from estdata.errors import EstdataError, ServiceError
+from estdata.errors import EstdataError, InputError, ServiceError
 from estdata.ingest.store import flag_duplicates
-from estdata.labelstudio.connection import MAX_TITLE, Connection, Project
+from estdata.labelstudio.connection import MAX_TITLE, Connection, Json, Project
 from estdata.review import screens
 from estdata.review.audit import draw_sample
 from estdata.review.settle import Judgement, Tally, record
@@ -27,6 +27,7 @@ class Pushed:
     sent: int
     already_there: int
     removed: int
+    errors: list[str]
 
 
 def server_folder(workspace: Workspace) -> Path:
@@ -70,10 +71,11 @@ def push(
             missing = [task for task in wanted if task.key not in there]
             register(workspace, wanted)
             sent = 0
-            for size in server.add_tasks(project, ((t.key, screens.task_data(t, said, labels)) for t in missing)):
+            errors: list[str] = []
+            for size in server.add_tasks(project, _with_data(missing, said, labels, errors)):
                 progress(sent := sent + size, len(missing))
             if wanted or removed:
-                results.append(Pushed(queue, project.url, sent, len(wanted) - sent, removed))
+                results.append(Pushed(queue, project.url, sent, len(wanted) - len(missing), removed, errors))
     return results
 
 
@@ -140,6 +142,16 @@ def _prepare(
     ending = f": {said['queues'][queue]}"
     title, description = set_name[: MAX_TITLE - len(ending)] + ending, f"{said['keep_marker']} {marker}"
     return server.create_project(title, description, *screen, annotators or 1), lang
+
+
+def _with_data(tasks: list[Task], lang: str, labels: str, errors: list[str]) -> Iterator[tuple[str, Json]]:
+    """A task whose crop cannot be made waits for a later push."""
+    for task in tasks:
+        try:
+            yield task.key, screens.task_data(task, lang, labels)
+        except InputError as error:
+            if str(error) not in errors:
+                errors.append(str(error))
 
 
 def _take_back_stale(server: Connection, project: Project, current: set[str]) -> tuple[set[str], int]:

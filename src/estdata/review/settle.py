@@ -13,8 +13,6 @@ from estdata.review.forms import Form, FormError, Outcome, describe_form, read_f
 from estdata.review.tasks import BLANK_QUESTION, Shown
 from estdata.workspace import Revision, Workspace
 
-_OWN_DOUBTS = ("conflict", "invalid-edit", "outdated-review", "unconfirmed-edit")
-
 
 @dataclass(frozen=True)
 class Judgement:
@@ -118,10 +116,9 @@ class _Settlement:
 
     def _apply(self, outcome: Outcome, content: Content) -> str:
         workspace, item = self.workspace, self.item
-        for code in _OWN_DOUBTS if item.flags and not self.later else ():
-            workspace.set_flags(item.id, code, ())
+        workspace.set_flags(item.id, self.task["key"], ())
         for judgement in self.judgements:
-            by = edits.Signature(judgement.annotator, judgement.created_at)
+            by = edits.Signature(judgement.annotator, judgement.created_at, self.task["key"])
             decision = "edited" if outcome.doubt else outcome.decision
             revision, faults = edits.store_checked(workspace, item.id, content, decision, by, read_note(judgement.form))
         if item.flags:
@@ -163,7 +160,7 @@ class _Settlement:
         return "Nobody said whether the picture is needed to answer."
 
     def _doubt(self, code: str, reason: str) -> None:
-        by = edits.Signature(self.last.annotator, self.last.created_at)
+        by = edits.Signature(self.last.annotator, self.last.created_at, self.task["key"])
         edits.raise_doubt(self.workspace, self.item.id, code, reason, by)
         self.tally.messages.append(f"{self.item.id}: {reason}")
 

@@ -115,6 +115,9 @@ def _read_row(workspace: Workspace, key: str, row: Row) -> Form | None:
     form = {name: _cell_value(name, row.cells.get(name), text) for name, text in offered.items()}
     if form | {"note": ""} == offered:
         return None
+    # Edits under a renamed heading would be missed, and the unedited text verified.
+    if lost := [name for name in FIELDS[sent.kind] if offered[name] and name not in row.cells]:
+        raise FormError(f"the column {lost[0]} is missing")
     read_form(sent, form)  # so that a fault is reported with its line
     return form
 
@@ -122,7 +125,8 @@ def _read_row(workspace: Workspace, key: str, row: Row) -> Form | None:
 def _cell_value(name: str, cell: object, offered: str) -> str:
     # Excel writes a carriage return as _x000D_.
     text = offered if cell is None else tidy(str(cell).replace("_x000D_", ""))
-    if text in (offered, TOO_LONG):
+    text = text.rstrip(".!") if name == "verdict" else text
+    if text.replace("\xa0", " ") in (offered.replace("\xa0", " "), TOO_LONG):
         return offered
     if text.startswith(TOO_LONG):
         raise FormError(f"{name} is too long to edit in a spreadsheet")

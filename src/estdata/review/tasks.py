@@ -8,6 +8,7 @@ from typing import Literal, get_args
 
 from pydantic import Field
 
+from estdata.errors import InputError
 from estdata.ingest.crops import crop_png
 from estdata.items import Choice, Content, Flag, Item, Origin, Record, digest
 from estdata.review.audit import awaiting_audit
@@ -46,9 +47,14 @@ class Task:
     @cached_property
     def key(self) -> str:
         """Changes whenever a person would have to look again. The letter keeps spreadsheets from seeing a number."""
-        what = f"{self.item.id}:{self.item.revision}" if self.item else f"{self.source.id}:{self.origin.number}"
-        place = "" if self.item or self.origin.number else self.origin.model_dump_json()
-        return "t" + digest(what, place, *sorted(f"{flag.code}:{flag.reason}" for flag in self.flags))
+        if self.item:
+            doubts = sorted(f"{flag.code}:{flag.reason}" for flag in self.flags)
+            return "t" + digest(self.item.id, str(self.item.revision), self.item.content.model_dump_json(), *doubts)
+        # Numbers start again in each part of some papers, so the page counts too.
+        pages = [f"{region.file}:{region.page}" for region in self.origin.regions[:1]]
+        return "t" + digest(
+            self.source.id, self.flags[0].code, self.origin.number or self.origin.model_dump_json(), *pages
+        )
 
     @property
     def content(self) -> Content:
@@ -64,7 +70,11 @@ class Task:
         return offered_form(self.content, self.flags)
 
     def crop(self) -> bytes | None:
-        return crop_png(self.source, self.origin)
+        try:
+            return crop_png(self.source, self.origin)
+        except (OSError, RuntimeError, ValueError) as error:
+            cause = "its copy in the workspace is missing or damaged, so no crop can be shown"
+            raise InputError(self.source.name, cause, "restore the workspace's sources folder") from error
 
 
 @dataclass(frozen=True)
