@@ -11,7 +11,10 @@
     .field .ant-form-item, .field .lsf-choices { margin: 0; }
     .row { display: flex; flex-wrap: wrap; gap: 0 12px; align-items: baseline; }
     .labels .field { flex: 1 1 100px; }
-    .hidden { display: none; }
+    {# The guideline's dialog, where Label Studio leaves no margins or bullets. #}
+    .lsf-modal-ls__body :is(h1, h2, p, ol, ul) { margin: 0 0 0.6em; }
+    .lsf-modal-ls__body :is(ol, ul) { list-style: revert; padding-left: 1.4em; }
+    .task-key { display: none; }
   </Style>
   <View className="place"><Text name="place" value="$place" selectionEnabled="false"/></View>
   <View className="doubts"><Text name="doubts" value="$doubts" selectionEnabled="false"/></View>
@@ -41,5 +44,5 @@
     </View>
   </View>
   {# Comes back with the annotation, and so shows which task's text it holds. #}
-  <View className="hidden"><TextArea name="task" toName="place" value="$task" maxSubmissions="1"/></View>
+  <View className="task-key"><TextArea name="task" toName="place" value="$task" maxSubmissions="1"/></View>
 </View>

@@ -92,3 +92,12 @@ def test_nothing_to_audit(workspace):
     store(workspace, [(CAPITAL, flag("layout"))])
     with pytest.raises(EstdataError, match="no unflagged"):
         draw_sample(workspace, "exams", 5)
+
+
+def test_a_withdrawn_source_leaves_no_sampled_items_waiting(workspace):
+    store(workspace, numbered(3))
+    *_, other = store(workspace, [CAPITAL], name="other")
+    draw_sample(workspace, "exams", 4)
+    workspace.sources.withdraw(other.source_id)
+    accept_sample(workspace)
+    assert (audit_report(workspace, "exams").sampled, audit_report(workspace, "exams").reviewed) == (3, 3)

@@ -15,8 +15,9 @@ MAX_SAMPLE = 1_000_000
 class AuditReport:
     """`rate` is None and `upper_bound` is 1 until a sampled item has been reviewed.
 
-    `population` counts the items that the sample was drawn from. `covered` holds the IDs of those that are still at
-    the revision they had then, and is empty until a sampled item has been reviewed.
+    `sampled` leaves out items that left the set before anyone reviewed them. `population` counts the items that the
+    sample was drawn from. `covered` holds the IDs of those that are still at the revision they had then, and is empty
+    until a sampled item has been reviewed.
     """
 
     seed: int
@@ -51,7 +52,7 @@ def audit_report(workspace: Workspace, set_name: str) -> AuditReport | None:
     return AuditReport(
         seed=seed,
         population=len(frame),
-        sampled=len(outcomes),
+        sampled=reviewed + len(awaiting_audit(workspace, set_name)),
         reviewed=reviewed,
         errors=errors,
         rate=errors / reviewed if reviewed else None,

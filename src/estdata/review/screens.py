@@ -19,10 +19,6 @@ from estdata.shipped import shipped
 SPARE_LETTERS = 2
 FEWEST_LETTERS = 6
 MAX_CROP_SIZE = (1600, 8000)
-# Label Studio strips the margins and bullets from a guideline.
-_GUIDELINE_STYLES = dict.fromkeys(("h1", "h2", "p"), "margin: 0 0 0.6em") | {
-    tag: f"list-style: {marker}; margin: 0 0 0.6em 1.4em" for tag, marker in (("ol", "decimal"), ("ul", "disc"))
-}
 NO_CROP = "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
 
 
@@ -49,12 +45,7 @@ def labelling_config(kind: str, lang: str, with_crops: bool) -> str:
 def guideline(kind: str, lang: str) -> str:
     """The kind's own page and the part that all kinds share, as HTML."""
     pages = (shipped("annotation") / lang / f"{name}.md" for name in (kind, "common"))
-    markdown = MarkdownIt()
-    tokens = markdown.parse("\n".join(page.read_text("utf-8") for page in pages))
-    for token in tokens:
-        if token.nesting == 1 and token.tag in _GUIDELINE_STYLES:
-            token.attrSet("style", _GUIDELINE_STYLES[token.tag])
-    return str(markdown.renderer.render(tokens, markdown.options, {}))
+    return str(MarkdownIt().render("\n".join(page.read_text("utf-8") for page in pages)))
 
 
 def task_data(task: Task, lang: str, labels_in_use: str = "") -> dict[str, Any]:

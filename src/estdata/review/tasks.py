@@ -49,7 +49,9 @@ class Task:
         """Changes whenever a person would have to look again. The letter keeps spreadsheets from seeing a number."""
         if self.item:
             doubts = sorted(f"{flag.code}:{flag.reason}" for flag in self.flags)
-            return "t" + digest(self.item.id, str(self.item.revision), self.item.content.model_dump_json(), *doubts)
+            # With the content, because another workspace may have the same ID and revision for other text.
+            content = self.item.content.model_dump_json(exclude_defaults=True)
+            return "t" + digest(self.item.id, str(self.item.revision), content, *doubts)
         # Numbers start again in each part of some papers, so the page counts too.
         pages = [f"{region.file}:{region.page}" for region in self.origin.regions[:1]]
         return "t" + digest(
