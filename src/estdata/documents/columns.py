@@ -1,0 +1,187 @@
+"""Reading order. White space alone cannot tell columns from a grid of list entries, so the text must show it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from estdata.documents.labels import Label, label_of
+from estdata.documents.model import Column, Line, Page
+from estdata.documents.rows import rows_of
+
+MIN_SPLITTABLE_WIDTH = 300
+ENOUGH_EVIDENCE = 2
+
+
+@dataclass
+class _Band:
+    """A stretch of the page that nothing crosses at some x, or (with all of it in `left`) one that something does."""
+
+    left: list[Line]
+    right: list[Line]
+    evidence: int = 0
+
+
+def reading_order(pages: Sequence[Page]) -> list[Line]:
+    gutters = [_best_gutter(page, page.fragments) for page in pages]
+    columns: list[tuple[Column, list[Line]]] = []
+    for page, gutter in zip(pages, gutters, strict=True):
+        others = [x for other, x in zip(pages, gutters, strict=True) if x and (other.number - page.number) % 2 == 0]
+        others = others or [x for x in gutters if x]
+        usual = median(others) if others and 3 * sum(map(bool, gutters)) >= len(pages) else None
+        for slot, fragments in _flow(page, page.fragments, gutter or usual, usual is not None, ""):
+            left, right = min(f.x0 for f in fragments), max(f.x1 for f in fragments)
+            columns.append((Column(page, left, right, slot), fragments))
+    _even_out([column for column, _ in columns])
+    return [line for column, fragments in columns for line in rows_of(fragments, column)]
+
+
+def _flow(
+    page: Page, fragments: list[Line], gutter: float | None, expected: bool, slot: str
+) -> Iterator[tuple[str, list[Line]]]:
+    whole: list[Line] = []
+    for band in _bands(page, fragments, gutter) if gutter else [_Band(fragments, [])]:
+        fills_page = len(band.left) + len(band.right) > 0.7 * len(fragments)
+        if not (band.evidence >= ENOUGH_EVIDENCE or (expected and fills_page and _could_be_column(band, gutter))):
+            whole += band.left + band.right
+            continue
+        if whole:
+            yield slot, whole
+            whole = []
+        for side, part in (("l", band.left), ("r", band.right)):
+            yield from _flow(page, part, _best_gutter(page, part), False, slot + side)
+    if whole:
+        yield slot, whole
+
+
+def _could_be_column(band: _Band, gutter: float | None) -> bool:
+    """In a two-column document a right side needs no proof, unless it only completes the left side's rows."""
+    if not band.left or not band.right or gutter is None:
+        return bool(band.left or band.right)
+    starts_at_top = min(f.base for f in band.right) < min(f.base for f in band.left) + 0.5 * band.right[0].size
+    return bool(band.evidence) or starts_at_top
+
+
+def _best_gutter(page: Page, fragments: list[Line]) -> float | None:
+    if not fragments:
+        return None
+    left, right = min(f.x0 for f in fragments), max(f.x1 for f in fragments)
+    if right - left < MIN_SPLITTABLE_WIDTH:
+        return None
+    # A short right column must not make the page look narrow, so the left margin is mirrored.
+    span = max(right, page.width - left) - left if len(fragments) == len(page.fragments) else right - left
+    starts = sorted(f.x0 for f in fragments if 0.28 < (f.x0 - left) / span < 0.72)
+    best, most = None, 0
+    for index, x in enumerate(starts[:-1]):
+        if (index == 0 or x - starts[index - 1] > 4) and starts[index + 1] - x < 40:
+            bands = (band for band in _bands(page, fragments, x - 1) if band.evidence >= ENOUGH_EVIDENCE)
+            if (covered := sum(len(band.left) + len(band.right) for band in bands)) > most:
+                best, most = x - 1, covered
+            if most == len(fragments):
+                break
+    return best
+
+
+def _bands(page: Page, fragments: list[Line], x: float) -> list[_Band]:
+    def crosses(f: Line) -> bool:
+        return f.x0 < x - 0.8 * f.size and f.x1 > x + 0.3 * f.size
+
+    walls = [(f.base - 0.45 * f.size, f.base + 0.45 * f.size) for f in fragments if crosses(f)]
+    walls += [(s.y0, s.y0) for s in page.shapes if s.kind == "rule" and s.x0 < x - 30 and s.x1 > x + 30]
+    walls += _cell_borders(page, x)
+    walls.sort()
+    bands = [_Band([], [])]
+    passed, wall_end, in_wall = 0, -1.0, False
+    for fragment in sorted(fragments, key=lambda f: f.base):
+        before = passed
+        while passed < len(walls) and walls[passed][0] <= fragment.base:
+            wall_end = max(wall_end, walls[passed][1])
+            passed += 1
+        if passed > before or in_wall != (fragment.base <= wall_end):
+            bands.append(_Band([], []))
+        in_wall = fragment.base <= wall_end
+        (bands[-1].left if in_wall or fragment.x0 < x - 0.8 * fragment.size else bands[-1].right).append(fragment)
+    for band in bands:
+        if band.left and len(band.right) > 1:
+            band.evidence = _evidence(band, x)
+    return bands
+
+
+def _cell_borders(page: Page, x: float) -> list[tuple[float, float]]:
+    """Rules drawn cell by cell, which meet at x without any one of them crossing it."""
+    level = [s for s in page.shapes if s.kind in ("rule", "box") and s.width > 20 and s.x0 < x + 2 and s.x1 > x - 14]
+    ends = {(round(s.x1 / 3), round(s.y0)) for s in level}
+    return [(s.y0, s.y0) for s in level if any((round(s.x0 / 3) + d, round(s.y0)) in ends for d in (-1, 0, 1))]
+
+
+def _row_starts(fragments: list[Line]) -> list[Line]:
+    """The leftmost fragment of each row; the fragments come sorted by baseline."""
+    starts: list[Line] = []
+    for fragment in fragments:
+        if not starts or fragment.base - starts[-1].base > 0.4 * fragment.size:
+            starts.append(fragment)
+        elif fragment.x0 < starts[-1].x0:
+            starts[-1] = fragment
+    return starts
+
+
+def _label(fragment: Line) -> Label | None:
+    label = label_of(fragment.words[0].text)
+    plain_word = label and not label.wrapper and label.kind != "tick" and len(fragment.words) > 1
+    return None if plain_word and fragment.words[0].style == fragment.words[1].style else label
+
+
+def _evidence(band: _Band, x: float) -> int:
+    """How many rows on the right begin something of their own, rather than go on with the row on the left."""
+    partners = _row_starts(band.left)
+    width = x - min(f.x0 for f in partners)
+    evidence, entry = 0, None
+    for row in _row_starts(band.right):
+        if row.x0 > x + 4.5 * row.size:
+            continue
+        label = _label(row)
+        if label is None:
+            hangs = entry is not None and (row.x0 > entry.x0 + 0.5 * row.size or row.words[0].text[0].islower())
+            prose = len(row.words) >= 4 and row.x1 - row.x0 > 0.55 * width
+            evidence += not hangs and (prose or (len(row.words) > 1 and row.text.endswith("?")))
+            continue
+        entry = row
+        partner = next((_label(f) for f in partners if abs(f.base - row.base) < 0.4 * row.size), None)
+        alike = partner is not None and (partner.kind, partner.wrapper) == (label.kind, label.wrapper)
+        if label.kind == "tick":
+            continue
+        if label == partner and (label.wrapper or label.name == "A"):
+            evidence += 2
+        elif label.kind != "digit":
+            evidence += (
+                label.name == "A" and not (partner and partner.kind == "digit") and row.base != band.right[0].base
+            )
+        elif alike and partner and 0 < int(label.name) - int(partner.name) <= 4:
+            continue
+        elif label.wrapper or len(row.words) > 1 or row.words[0].style.bold:
+            evidence += not _numbers_only(band.right)
+    return evidence
+
+
+def _numbers_only(fragments: list[Line]) -> bool:
+    """Whether this is one plain numbered list, as the right side of a pairing exercise is."""
+    labels = [label for row in _row_starts(fragments) if (label := _label(row))]
+    return [label.name for label in labels] == [str(n + 1) for n in range(len(labels))] and len(labels) > 1
+
+
+def _even_out(columns: list[Column]) -> None:
+    """Give each column its kind's usual margins: one with only indented or short lines does not show its own."""
+    kinds: dict[tuple[str, int, int], list[Column]] = defaultdict(list)
+    for column in columns:
+        kinds[column.slot, round(column.page.width), column.page.number % 2].append(column)
+    widest: Counter[tuple[str, int]] = Counter()
+    for (slot, width, _), same in kinds.items():
+        left = sorted(column.left for column in same)[len(same) // 4]
+        right = sorted(column.right for column in same)[3 * len(same) // 4]
+        for column in same:
+            if not column.page.scanned and column.left < left + 70:
+                column.left = min(column.left, left)
+            column.right = max(column.right, right)
+        widest[slot, width] = max(widest[slot, width], round(right - left))
+    for column in columns:
+        column.right = max(column.right, column.left + widest[column.slot, round(column.page.width)] - 12)

@@ -1,0 +1,96 @@
+"""Drawings that are part of the text: tick boxes, lines to write on, and fraction bars."""
+
+from estdata.documents.model import DRAWN, TICK_BOX, Line, Page, Shape, Style, Word, enclosing
+from estdata.documents.rows import rows_of
+
+MIN_BOX, MAX_BOX = 5.0, 22.0
+CROSSED_BOX = "☒"
+CROSSES = frozenset("xX×✗✘✓✔√+")
+MAX_RULES = 1500
+
+
+def spell_out_drawings(page: Page) -> None:
+    """Add to the page's fragments the words that its drawings stand for."""
+    rules = [shape for shape in page.shapes if shape.kind == "rule"]
+    if not page.fragments or len(rules) > MAX_RULES:
+        return
+    level = [rule for rule in rules if rule.width > rule.height]
+    upright = [rule for rule in rules if rule.width <= rule.height]
+    for square in _squares(page, level, upright):
+        _add_tick_box(page, square)
+    for rule in level:
+        if rule.width < 0.6 * page.width and not _joined(rule, upright):
+            _read_free_rule(page, rule)
+
+
+def _joined(rule: Shape, upright: list[Shape]) -> bool:
+    y = rule.y0
+    return any(side.y0 - 2 < y < side.y1 + 2 and rule.x0 - 3 < side.x0 < rule.x1 + 3 for side in upright)
+
+
+def _squares(page: Page, level: list[Shape], upright: list[Shape]) -> list[Shape]:
+    """Small outlined squares and circles, whether drawn whole or side by side."""
+    outlines = [shape for shape in page.shapes if shape.kind in ("box", "curve", "image")]
+    short = [side for side in upright if MIN_BOX <= side.height <= MAX_BOX]
+    for top in (rule for rule in level if MIN_BOX <= rule.width <= MAX_BOX):
+        sides = [side for side in short if abs(side.y0 - top.y0) < 1.5 and top.x0 - 2 < side.x0 < top.x1 + 2]
+        in_table = any(
+            r is not top and abs(r.y0 - top.y0) < 1 and r.x0 < top.x1 + 2 and r.x1 > top.x0 - 2 for r in level
+        )
+        if len(sides) == 2 and not in_table:
+            outlines.append(Shape(*enclosing([top, *sides]), "box"))
+    squares = {
+        (round(shape.x0 / 4), round(shape.y0 / 4)): shape
+        for shape in outlines
+        if MIN_BOX <= shape.width <= MAX_BOX and abs(shape.width - shape.height) < 0.2 * shape.width
+    }
+    return list(squares.values())
+
+
+def _add_tick_box(page: Page, square: Shape) -> None:
+    y = (square.y0 + square.y1) / 2
+    beside = [
+        fragment for fragment in page.fragments if abs(fragment.base - 0.35 * fragment.size - y) < fragment.size * 0.7
+    ]
+    inside = [fragment for fragment in beside if any(square.x0 < word.middle < square.x1 for word in fragment.words)]
+    if not beside or any(fragment.words[0].text not in CROSSES for fragment in inside):
+        return
+    inner = [
+        s
+        for s in page.shapes
+        if s.kind in ("curve", "blob") and square.holds(s.x0, s.y0, 1) and square.holds(s.x1, s.y1, 1)
+    ]
+    crossed = inside or any(s.width < 0.9 * square.width or s.kind == "curve" != square.kind for s in inner)
+    for fragment in inside:
+        page.fragments.remove(fragment)
+        page.fragments += [Line(fragment.words[1:])] if fragment.words[1:] else []
+    text = min(beside, key=lambda fragment: abs(fragment.x0 - square.x1))
+    word = Word(CROSSED_BOX if crossed else TICK_BOX, square.x0, square.x1, text.base, text.size, Style(DRAWN))
+    page.fragments.append(Line([word]))
+
+
+def _read_free_rule(page: Page, rule: Shape) -> None:
+    y = (rule.y0 + rule.y1) / 2
+    near = [fragment for fragment in page.fragments if -1.0 * fragment.size < fragment.base - y < 1.5 * fragment.size]
+    within = [fragment for fragment in near if rule.x0 - 1.5 < fragment.x0 and fragment.x1 < rule.x1 + 1.5]
+    above = sorted((fragment for fragment in within if fragment.base < y), key=lambda fragment: fragment.x0)
+    below = sorted((fragment for fragment in within if fragment.base > y), key=lambda fragment: fragment.x0)
+    if above and below:
+        widest = max(part[-1].x1 - part[0].x0 for part in (above, below))
+        centred = all(abs(part[0].x0 + part[-1].x1 - rule.x0 - rule.x1) < above[0].size for part in (above, below))
+        if centred and rule.width < widest + above[0].size:
+            _add_fraction(page, rule, above, below)
+            return
+    on_line = [fragment for fragment in near if -0.45 * fragment.size < fragment.base - y < 0.15 * fragment.size]
+    written_on = any(word.x0 < rule.x1 - 2 and word.x1 > rule.x0 + 2 for fragment in on_line for word in fragment.words)
+    next_to = [f for f in on_line if min(abs(f.x1 - rule.x0), abs(f.x0 - rule.x1)) < 1.5 * f.size < rule.width]
+    if next_to and not written_on and rule.height < 1.6 and not all(f.bold for f in next_to):
+        page.fragments.append(Line([Word("____", rule.x0, rule.x1, next_to[0].base, next_to[0].size, Style(DRAWN))]))
+
+
+def _add_fraction(page: Page, bar: Shape, above: list[Line], below: list[Line]) -> None:
+    parts = [" ".join(row.text for row in rows_of(part)) for part in (above, below)]
+    text = "/".join(part if part.isalnum() else f"({part})" for part in parts)
+    size = max(fragment.size for fragment in above + below)
+    word = Word(text, bar.x0, bar.x1, bar.y0 + 0.3 * size, size, above[0].words[0].style, doubt="formula")
+    page.fragments = [fragment for fragment in page.fragments if fragment not in above + below] + [Line([word])]

@@ -1,0 +1,130 @@
+"""Running headers, footers, page numbers, watermarks and logos: what repeats in the same place."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+
+from rapidfuzz import fuzz, process
+
+from estdata.documents.labels import label_of
+from estdata.documents.model import Line, Page, lightness
+from estdata.documents.rows import rows_of
+
+MARGIN_ZONE = 0.17
+OUTER_ZONE = 0.07
+_DIGITS = re.compile(r"\d+")
+_COUNTER = re.compile(r"\W*(?:[^\W\d]+\W*)?(\d{1,3})\W*(?:(?:/|[^\W\d]{1,4})\s*\d+\W*)?")
+
+
+def remove_furniture(pages: Sequence[Page], is_heading: Callable[[str], bool] = lambda _: False) -> None:
+    """Move furniture from each page's `fragments` to its `furniture`. `is_heading` protects a text from that."""
+    repeated = _repeated_in_margins(pages, is_heading)
+    stamped = _stamps(pages)
+    heights = Counter(height for page in pages for height in {round(f.base) for f in page.fragments if f in repeated})
+    usual = {height for height, count in heights.items() if count >= max(3, 0.6 * len(pages))}
+    for page in pages:
+        suspects = {f for f in page.fragments if f in repeated or (round(f.base) in usual and not _starts_entry(f))}
+        suspects -= {fragment for fragment in suspects - repeated if is_heading(fragment.text)}
+        found = _outermost(page, suspects) | stamped.intersection(page.fragments)
+        page.furniture = rows_of(fragment for fragment in page.fragments if fragment in found)
+        page.fragments = [fragment for fragment in page.fragments if fragment not in found]
+    _remove_repeated_shapes(pages)
+
+
+def _starts_entry(fragment: Line) -> bool:
+    label = label_of(fragment.words[0].text)
+    return bool(label and (label.wrapper or label.kind != "digit") and label.wrapper not in ("-", "–"))
+
+
+def _depth(page: Page, fragment: Line) -> float:
+    """How far from the nearer edge, top or bottom, as a share of the page."""
+    return min(fragment.base, page.height - fragment.base) / page.height
+
+
+def _repeated_in_margins(pages: Sequence[Page], is_heading: Callable[[str], bool]) -> set[Line]:
+    groups: dict[Hashable, list[tuple[Page, Line]]] = defaultdict(list)
+    spellings: list[str] = []
+    found = set()
+    for page in pages:
+        for fragment in page.fragments:
+            if _depth(page, fragment) > MARGIN_ZONE or is_heading(fragment.text):
+                continue
+            at_top = fragment.base < page.height / 2
+            if counter := _COUNTER.fullmatch(fragment.text):
+                # A lone number is furniture only if it stays the same or follows the page's number.
+                wording = _DIGITS.sub("#", fragment.text)
+                if not _starts_entry(fragment):
+                    groups[wording, at_top, int(counter[1]) - page.number].append((page, fragment))
+                if any(map(str.isalpha, wording)):
+                    groups[fragment.text, at_top].append((page, fragment))
+                if int(counter[1]) == page.number and not at_top and _alone_at_foot(page, fragment):
+                    found.add(fragment)
+            elif not _starts_entry(fragment) or len(fragment.words) > 3:
+                wording = fragment.text if _starts_entry(fragment) else _DIGITS.sub("#", fragment.text)
+                if page.scanned and len(wording) > 6:
+                    match = process.extractOne(wording, spellings, scorer=fuzz.ratio, score_cutoff=75)
+                    spellings += [] if match else [wording]
+                    wording = match[0] if match else wording
+                groups[wording, at_top].append((page, fragment))
+    needed = 2 if len(pages) <= 5 else 3
+    for members in (group for group in groups.values() if len(group) >= needed):
+        places = [(page.number, _depth(page, fragment) * page.height) for page, fragment in members]
+        for (page, fragment), (_, depth) in zip(members, places, strict=True):
+            slack = 25 if page.scanned else 3
+            company = len({number for number, other in places if abs(other - depth) <= slack})
+            if company >= (max(needed, 0.8 * len(pages)) if _starts_entry(fragment) else needed):
+                found.add(fragment)
+    return found
+
+
+def _alone_at_foot(page: Page, number: Line) -> bool:
+    others = (fragment.base for fragment in page.fragments if fragment is not number)
+    return _depth(page, number) < 0.1 and max(others, default=0) < number.base - 1.8 * number.size
+
+
+def _outermost(page: Page, suspects: set[Line]) -> set[Line]:
+    """The suspects that lie outside the body and apart from it; a repeated phrase inside the body is text."""
+    body = [fragment for fragment in page.fragments if fragment not in suspects]
+    found = set()
+    for suspect in suspects:
+        inward = 1 if suspect.base < page.height / 2 else -1
+        distances = [
+            (other.base - suspect.base) * inward / suspect.size
+            for other in body
+            if not page.scanned or (other.x0 < suspect.x1 and other.x1 > suspect.x0 and len(other.text) > 3)
+        ]
+        if _depth(page, suspect) < OUTER_ZONE and not _starts_entry(suspect):
+            clear = not any(_starts_entry(f) and f.x1 < suspect.x0 and abs(f.base - suspect.base) < 2 for f in body)
+        else:
+            clear = not any(-2.5 < distance < 1.75 for distance in distances) and sum(d < 0 for d in distances) <= 3
+        if clear:
+            found.add(suspect)
+    return found
+
+
+def _stamps(pages: Sequence[Page]) -> set[Line]:
+    """Large or pale text that stands in one place on most pages."""
+    places: dict[Hashable, list[Line]] = defaultdict(list)
+    for page in pages:
+        for fragment in page.fragments:
+            if fragment.size > 20 or (lightness(fragment.words[0].style.colour) > 0.5 and len(fragment.text) > 5):
+                places[fragment.text, round(fragment.x0), round(fragment.base)].append(fragment)
+    return {fragment for same in places.values() if len(same) >= max(2, 0.6 * len(pages)) for fragment in same}
+
+
+def _remove_repeated_shapes(pages: Sequence[Page]) -> None:
+    places = [[(round(s.x0), round(s.y0), round(s.x1), round(s.y1)) for s in page.shapes] for page in pages]
+    counts = Counter(place for on_page in places for place in set(on_page))
+    for page, on_page in zip(pages, places, strict=True):
+        top = min((fragment.top for fragment in page.fragments), default=0)
+        bottom = max((fragment.bottom for fragment in page.fragments), default=0)
+        page.shapes = [
+            shape
+            for shape, place in zip(page.shapes, on_page, strict=True)
+            if counts[place] < max(2, 0.35 * len(pages))
+            or not (
+                shape.y1 < top
+                or shape.y0 > max(bottom, 0.88 * page.height)
+                or counts[place] >= max(5, 0.7 * len(pages))
+            )
+        ]

@@ -1,0 +1,45 @@
+"""The labels of list entries: `A)`, `(b)`, `3.`, a tick box."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+EMPTY_BOXES = "☐□❑❒❏▢◻⬜○◯⚪❍⃝▯"
+TICKED_BOXES = "☒☑⊠✅◉⊗■●✓✔"
+# Wingdings' ticked boxes and ticks; every other private-use character is taken for an empty box.
+_TICKED_PRIVATE = "\uf0fd\uf0fe\uf078\uf0fc\uf052\uf053\uf054"
+_LOOKALIKES = str.maketrans("АВСЕНКМΑΒΕΖΗасе", "ABCEHKMABEZHace")
+_LABEL = re.compile(r"([(\[]?)([^\W\d_]|\d{1,3})(\.\)|\)\.|\.-|[).\]:\-–]?)")
+_WRAPPERS = {"()", "[]", ")", ".", ".)", ".-", ":", "-", "–", "", "]", ").", "().", "(.)"}
+
+
+class Label(NamedTuple):
+    """`name` is the letter in upper case, the number, or `x` for a ticked box. `wrapper` is its punctuation."""
+
+    kind: Literal["upper", "lower", "digit", "tick"]
+    name: str
+    wrapper: str
+
+
+def fold_letters(text: str) -> str:
+    """Upper case, with Cyrillic and Greek letters that look Latin made Latin: papers and keys mix them."""
+    return text.upper().translate(_LOOKALIKES)
+
+
+@lru_cache(maxsize=8192)
+def label_of(word: str) -> Label | None:
+    if len(word) == 1 and (word in EMPTY_BOXES + TICKED_BOXES or "\ue000" <= word <= "\uf8ff"):
+        return Label("tick", "x" if word in TICKED_BOXES + _TICKED_PRIVATE else "", "")
+    if word.lower() in ("[]", "()", "[x]", "(x)"):
+        return Label("tick", word.lower().strip("[]()"), "")
+    if len(word) == 1 and "①" <= word <= "ⓩ":
+        word = f"({unicodedata.normalize('NFKC', word).strip('().')})"
+    match = _LABEL.fullmatch(word)
+    if not match or (wrapper := match[1] + match[3]) not in _WRAPPERS:
+        return None
+    if match[2].isdecimal():
+        return Label("digit", str(int(match[2])), wrapper)
+    if not match[2].isalpha():
+        return None
+    return Label("lower" if match[2].islower() else "upper", fold_letters(match[2]), wrapper)

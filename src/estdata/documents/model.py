@@ -1,0 +1,193 @@
+"""Pages as positioned words and shapes. Units are points on the upright page, from its top left."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+from estdata.items import Box, Region
+
+TICK_BOX = "☐"
+DRAWN = "drawn"
+"""The font of words that stand for drawings: tick boxes and lines to write on."""
+
+Affine = tuple[float, float, float, float, float, float]
+IDENTITY: Affine = (1, 0, 0, 1, 0, 0)
+
+
+class Style(NamedTuple):
+    font: str = ""
+    bold: bool = False
+    colour: int = 0
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    """`glued` means that no space comes before it. `confidence` is OCR's, 0 to 100; `doubt` is a flag's code."""
+
+    text: str
+    x0: float
+    x1: float
+    base: float
+    size: float
+    style: Style = Style()
+    glued: bool = False
+    confidence: float | None = None
+    doubt: str | None = None
+
+    @property
+    def middle(self) -> float:
+        return (self.x0 + self.x1) / 2
+
+    def split(self, at: int) -> tuple["Word", "Word"]:
+        x = self.x0 + (self.x1 - self.x0) * at / len(self.text)
+        return replace(self, text=self.text[:at], x1=x), replace(self, text=self.text[at:], x0=x, glued=True)
+
+
+class Shape(NamedTuple):
+    """A drawing's bounds. A `rule` is a thin straight line, a `box` an outlined rectangle, a `fill` a painted one."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    kind: Literal["rule", "box", "fill", "curve", "blob", "image"]
+    colour: int = 0
+
+    @property
+    def width(self) -> float:
+        return self.x1 - self.x0
+
+    @property
+    def height(self) -> float:
+        return self.y1 - self.y0
+
+    def holds(self, x: float, y: float, margin: float = 0) -> bool:
+        return self.x0 - margin <= x <= self.x1 + margin and self.y0 - margin <= y <= self.y1 + margin
+
+
+@dataclass(slots=True, eq=False)
+class Page:
+    """`fragments` are runs of words with no wide gap, in no order. `furniture` holds headers and footers."""
+
+    number: int
+    width: float
+    height: float
+    fragments: list["Line"] = field(default_factory=list)
+    shapes: list[Shape] = field(default_factory=list)
+    furniture: list["Line"] = field(default_factory=list)
+    to_display: Affine = IDENTITY
+    scanned: bool = False
+    file: str | None = None
+
+    def region(self, box: Box) -> Region:
+        """A box of the upright page, as it lies on the page that a viewer shows."""
+        a, b, c, d, e, f = self.to_display
+        corners = [(x, y) for x in (box[0], box[2]) for y in (box[1], box[3])]
+        xs, ys = [a * x + c * y + e for x, y in corners], [b * x + d * y + f for x, y in corners]
+        x0, y0, x1, y1 = (round(max(value, 0), 1) for value in (min(xs), min(ys), max(xs), max(ys)))
+        return Region(page=self.number, bbox=(x0, y0, x1, y1), file=self.file)
+
+
+@dataclass(slots=True, eq=False)
+class Column:
+    """One stretch of the reading order: a column, or a full-width part of a page."""
+
+    page: Page
+    left: float
+    right: float
+    slot: str = ""
+
+
+NOWHERE = Column(Page(0, 0, 0), 0, 0)
+
+
+class Line:
+    """Words on one baseline, left to right."""
+
+    __slots__ = ("_text", "base", "column", "size", "words", "x0", "x1")
+
+    def __init__(self, words: list[Word], column: Column = NOWHERE) -> None:
+        self.words, self.column = words, column
+        self.x0, self.x1 = words[0].x0, words[-1].x1
+        main = max(words, key=_width) if len(words) > 1 else words[0]
+        self.base, self.size = main.base, main.size
+        self._text: str | None = None
+
+    def __repr__(self) -> str:
+        return f"Line({self.text!r})"
+
+    @property
+    def text(self) -> str:
+        if self._text is None:
+            self._text = spell(self.words)
+        return self._text
+
+    @property
+    def page(self) -> Page:
+        return self.column.page
+
+    @property
+    def top(self) -> float:
+        return self.base - 0.85 * self.size
+
+    @property
+    def bottom(self) -> float:
+        return self.base + 0.25 * self.size
+
+    @property
+    def box(self) -> Box:
+        return self.x0, self.top, self.x1, self.bottom
+
+    @property
+    def indent(self) -> float:
+        return self.x0 - self.column.left
+
+    @property
+    def bold(self) -> bool:
+        return sum(len(word.text) * (1 if word.style.bold else -2) for word in self.words) > 0
+
+    def part(self, words: list[Word]) -> "Line":
+        return Line(words, self.column)
+
+    def after(self, characters: int) -> "Line | None":
+        """What is left without the first `characters` of the text; a word is cut in proportion."""
+        for index, word in enumerate(self.words):
+            characters -= bool(index and not word.glued)
+            if characters <= 0:
+                return self.part(self.words[index:])
+            if characters < len(word.text):
+                return self.part([word.split(characters)[1], *self.words[index + 1 :]])
+            characters -= len(word.text)
+        return None
+
+    def cells(self, gap: float = 1.2) -> list["Line"]:
+        """The parts between gaps wider than `gap` ems."""
+        groups = [[self.words[0]]]
+        for word in self.words[1:]:
+            if word.x0 - groups[-1][-1].x1 > gap * self.size:
+                groups.append([])
+            groups[-1].append(word)
+        return [self] if len(groups) == 1 else [self.part(group) for group in groups]
+
+    def wraps_into(self, following: "Line", right: float | None = None) -> bool:
+        """Whether the next line's first word would have found no room on this one."""
+        needed = _width(following.words[0]) + 1.5 * self.size
+        return self.x1 + needed > (self.column.right if right is None else right)
+
+
+def _width(word: Word) -> float:
+    return word.x1 - word.x0
+
+
+def spell(words: Sequence[Word]) -> str:
+    return "".join([word.text if word.glued else " " + word.text for word in words]).lstrip()
+
+
+def enclosing(boxes: Iterable[Sequence[float] | Shape]) -> Box:
+    x0, y0, x1, y1 = list(zip(*boxes, strict=False))[:4]
+    return min(x0), min(y0), max(x1), max(y1)
+
+
+def lightness(colour: int) -> float:
+    """0 for black to 1 for white."""
+    return (0.3 * (colour >> 16 & 255) + 0.59 * (colour >> 8 & 255) + 0.11 * (colour & 255)) / 255

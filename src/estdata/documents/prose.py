@@ -1,0 +1,96 @@
+"""Lines back into running text: paragraphs, and words that were broken at the end of a line."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from itertools import pairwise
+
+from estdata.documents.labels import label_of
+from estdata.documents.model import DRAWN, Line, spell
+
+_BROKEN = re.compile(r"([^\W\d_]+)[-‐\xad]$")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_LIST_START = re.compile(r"[•▪◦–—-]|[IVX]{1,4}[.)]")
+SENTENCE_END = tuple('.?!:;…"”“»')
+
+
+class Prose:
+    """Joins lines of one document, whose own words are the evidence on its hyphens."""
+
+    def __init__(self, lines: Sequence[Line], conjunctions: Collection[str] = ()) -> None:
+        self._lines, self._conjunctions = lines, conjunctions
+
+    @cached_property
+    def pitch(self) -> float:
+        """The distance between the lines of a paragraph, in ems."""
+        steps = Counter(
+            round((below.base - above.base) / above.size, 1)
+            for above, below in pairwise(self._lines)
+            if above.column is below.column and above.wraps_into(below) and below.words[0].text[0].islower()
+            if not label_of(below.words[0].text)
+        )
+        return max(steps.most_common(1)[0][0], 1.0) if steps else 1.3
+
+    def close_below(self, above: Line, below: Line, slack: float = 1.25) -> bool:
+        step = below.base - above.base
+        return above.column is below.column and step <= slack * self.pitch * max(above.size, below.size)
+
+    def text(self, lines: Sequence[Line]) -> str:
+        pieces = [(line, text) for line in lines if (text := _without_drawn_boxes(line))]
+        joined = pieces[0][1] if pieces else ""
+        for (above, _), (below, text) in pairwise(pieces):
+            if broken := _BROKEN.search(joined[-40:]):
+                joined = joined[:-1] + self._hyphen(broken[1], joined[-1], text) + text
+            elif joined[-1] == "-" and joined[-2:-1].isdigit():
+                joined += text
+            else:
+                joined += ("\n" if self.starts_paragraph(above, below) else " ") + text
+        return unicodedata.normalize("NFC", joined.replace("\xad", ""))
+
+    def starts_paragraph(self, above: Line, below: Line) -> bool:
+        first = below.words[0].text
+        label = label_of(first)
+        listed = bool((label and label.wrapper) or _LIST_START.fullmatch(first))
+        ended = above.text.endswith(SENTENCE_END)
+        if above.column is below.column and not self.close_below(above, below, 1.3):
+            return ended or listed or not first[0].islower()
+        if above.wraps_into(below):
+            return ended and (listed or below.indent > above.indent + above.size > above.size * 0.5 > above.indent)
+        return listed or (not first[0].islower() and (ended or above.x1 < above.column.right - 8 * above.size))
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        text = " ".join(line.text for line in self._lines).casefold()
+        return set(re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)?", text))
+
+    @cached_property
+    def _hyphenates(self) -> bool:
+        """A document that never breaks words has only real hyphens at its lines' ends."""
+        balance = 0
+        for above, below in pairwise(self._lines):
+            if (broken := _BROKEN.search(above.words[-1].text)) and (rest := _LETTERS.match(below.words[0].text)):
+                head, tail = broken[1].casefold(), rest[0].casefold()
+                balance += (head + tail in self._vocabulary) - (f"{head}-{tail}" in self._vocabulary)
+        return balance >= 0
+
+    def _hyphen(self, head: str, mark: str, following: str) -> str:
+        """What stands between the two halves of a word that a line's end divided."""
+        rest = _LETTERS.match(following)
+        if mark == "\xad":
+            return ""
+        if rest is None or len(head) == 1 or head[-1].isupper() != rest[0][0].isupper():
+            return "-"
+        head, tail = head.casefold(), rest[0].casefold()
+        if head + tail in self._vocabulary:
+            return ""
+        if tail in self._conjunctions:
+            return "- "
+        return "" if self._hyphenates and f"{head}-{tail}" not in self._vocabulary else "-"
+
+
+def _without_drawn_boxes(line: Line) -> str:
+    if any(word.style.font == DRAWN for word in line.words):
+        return spell([word for word in line.words if word.style.font != DRAWN or word.text[0] == "_"])
+    return line.text

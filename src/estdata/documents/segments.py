@@ -1,0 +1,201 @@
+"""A level scan taken apart: rules, tick boxes, dotted lines, pictures, and the snippets of text between them."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from estdata.documents.model import Shape
+from estdata.documents.scan import Array, ink_of, letter_height
+from estdata.documents.tesseract import Gray
+
+
+@dataclass(eq=False)
+class Snippet:
+    """A run of letters, cut out on white at (`x`, `y`). `base` and `top` are the heights that most letters reach."""
+
+    image: Gray
+    x: int
+    y: int
+    base: float
+    top: float
+    height: float
+    letters: int
+    stroke: float
+
+    @property
+    def x1(self) -> int:
+        return self.x + int(self.image.shape[1])
+
+    def upside_down(self, width: int, height: int) -> "Snippet":
+        """The same snippet on the picture turned half round."""
+        y = height - self.y - self.image.shape[0]
+        image = np.ascontiguousarray(self.image[::-1, ::-1])
+        return Snippet(
+            image, width - self.x1, y, height - self.top, height - self.base, self.height, self.letters, self.stroke
+        )
+
+
+@dataclass
+class Segments:
+    """In pixels. `size` is the height of the usual capital letter."""
+
+    size: float = 0.0
+    snippets: list[Snippet] = field(default_factory=list)
+    shapes: list[Shape] = field(default_factory=list)
+    dotted: list[Shape] = field(default_factory=list)
+
+
+def segment(gray: Gray) -> Segments:
+    gray, ink = gray.copy(), ink_of(gray)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
+    found = Segments(letter_height(stats[1:]))
+    if not found.size:
+        return found
+    for label in np.flatnonzero(stats[:, 2:4].max(axis=1) > 0.85 * found.size)[1:]:
+        x, y, width, height, _ = stats[label]
+        if max(width, height) > 2.4 * found.size or abs(width - height) < 0.2 * width:
+            area = np.s_[y : y + height, x : x + width]
+            found.shapes += _take_out(gray[area], ink[area], labels[area] == label, found.size, x, y)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
+    stats[0] = 0
+    edge = 0.02 * min(gray.shape)
+    for label in np.flatnonzero((stats[:, 3] > 3.4 * found.size) | (stats[:, 2] > 12 * found.size)):
+        x, y, width, height, _ = map(int, stats[label])
+        inner = min(x, y, gray.shape[1] - x - width, gray.shape[0] - y - height) > edge
+        found.shapes += [Shape(x, y, x + width, y + height, "image")] * (inner and min(width, height) > 2 * found.size)
+        stats[label] = 0
+    stats[stats[:, 4] < max(3, 0.006 * found.size**2)] = 0
+    found.dotted = _take_dotted_lines(stats, found.size)
+    found.snippets = _snippets(gray, labels, stats, found.size)
+    return found
+
+
+def _take_out(gray: Array, ink: Array, own: Array, size: float, x: int, y: int) -> list[Shape]:
+    """Erase a component that is a tick box or a dark panel, or else its straight rules."""
+    height, width = own.shape
+    whole = (x, y, x + width, y + height)
+    if max(width, height) < 3.2 * size and abs(width - height) < 0.2 * width and _is_box(own):
+        inside = ink[height // 4 : -height // 4, width // 4 : -width // 4].mean() > 25
+        gray[:], ink[:] = 255, 0
+        cross = [Shape(x + 3, y + 3, x + 0.8 * width, y + 0.8 * height, "blob")] * bool(inside)
+        return [Shape(*whole, "box"), *cross]
+    if max(width, height) <= 2.4 * size:
+        return []
+    if height > 1.3 * size and own.mean() > 0.6:
+        return _invert_panel(gray, ink, own, size, whole)
+    shapes = []
+    mask = own.astype(np.uint8)
+    for kernel, spread in (((1, int(2.4 * size)), (3, 1)), ((int(2.4 * size), 1), (1, 3))):
+        thick = cv2.dilate(mask, np.ones(spread, np.uint8)) if max(width, height) > 8 * size else mask
+        rules = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones(kernel, np.uint8), borderValue=(0,))
+        for left, top, long, tall, area in cv2.connectedComponentsWithStats(rules)[2][1:]:
+            if area / max(long, tall) < 0.5 * size:
+                mx, my = x + left + long / 2, y + top + tall / 2
+                box = (
+                    (x + left, my - 1, x + left + long, my + 1)
+                    if long > tall
+                    else (mx - 1, y + top, mx + 1, y + top + tall)
+                )
+                shapes.append(Shape(*box, "rule"))
+                part = np.s_[max(top - 1, 0) : top + tall + 1, max(left - 1, 0) : left + long + 1]
+                erased = cv2.dilate(rules[part], np.ones((3, 3), np.uint8)) > 0
+                gray[part][erased], ink[part][erased] = 255, 0
+    return shapes
+
+
+def _is_box(own: Array) -> bool:
+    """Four straight sides, corner to corner, round a hollow: no letter has that."""
+    band = max(2, own.shape[0] // 7)
+    sides = (own[:band].any(axis=0), own[-band:].any(axis=0), own[:, :band].any(axis=1), own[:, -band:].any(axis=1))
+    return all(side.mean() > 0.88 for side in sides) and bool(own.mean() < 0.55)
+
+
+def _invert_panel(gray: Array, ink: Array, own: Array, size: float, box: tuple[int, int, int, int]) -> list[Shape]:
+    """A dark band's holes are its light letters; a large dark area is a picture."""
+    filled = np.zeros(own.shape, np.uint8)
+    cv2.drawContours(
+        filled, cv2.findContours(own.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, (1,), -1
+    )
+    core = cv2.erode(filled, np.ones((7, 7), np.uint8), borderValue=(0,)) > 0
+    is_picture = min(own.shape) > 7 * size
+    dark = float(np.median(gray[own]))
+    letters = np.clip(255 - (gray.astype(np.float32) - dark) * 255 / max(255 - dark, 1), 0, 255).astype(np.uint8)
+    gray[:] = np.where(
+        core & (not is_picture), letters, np.where(cv2.dilate(filled, np.ones((5, 5), np.uint8)), 255, gray)
+    )
+    ink[:] = np.where(filled, 255 * (gray < 150), ink)
+    return [Shape(*box, "image" if is_picture else "fill")]
+
+
+def _take_dotted_lines(stats: Array, size: float) -> list[Shape]:
+    dots = np.flatnonzero((stats[:, 4] > 0) & (stats[:, 3] < 0.3 * size) & (stats[:, 2] < size))
+    chains: list[list[int]] = []
+    for dot in dots[np.argsort(stats[dots, 0])] if len(dots) < 20_000 else ():
+        x, y = stats[dot, :2]
+        near = (
+            c
+            for c in chains[-60:]
+            if abs(stats[c[-1], 1] - y) < 0.15 * size and x - stats[c[-1], 0] - stats[c[-1], 2] < 0.5 * size
+        )
+        if chain := next(near, None):
+            chain.append(dot)
+        else:
+            chains.append([dot])
+    lines = []
+    for chain in (chain for chain in chains if len(chain) >= 5):
+        (x0, y, *_), (x1, _, width, height, _) = stats[chain[0]], stats[chain[-1]]
+        evenly = np.ptp(np.diff(stats[chain, 0])) < 0.3 * size
+        if evenly or len(chain) > 8:
+            lines.append(Shape(float(x0), float(y), float(x1 + width), float(y + height), "rule"))
+            stats[chain] = 0
+    return lines
+
+
+def _snippets(gray: Gray, labels: Array, stats: Array, size: float) -> list[Snippet]:
+    """Chain letters into runs, then give each run the dots, accents and commas that lie at it."""
+    tall = stats[:, 3] >= 0.45 * size
+    runs: list[list[int]] = []
+    ends = np.zeros((int(tall.sum()), 3))
+    for label in np.flatnonzero(tall)[np.argsort(stats[tall, 0], kind="stable")]:
+        x, y, width, height, _ = stats[label]
+        right, top, bottom = ends[: len(runs)].T
+        overlap = (np.minimum(bottom, y + height) - np.maximum(top, y)) / np.minimum(bottom - top, height)
+        fit = np.where((x - right < 1.15 * np.maximum(size, 0.8 * (bottom - top))) & (overlap > 0.35), overlap, 0)
+        at = int(fit.argmax()) if fit.any() else len(runs)
+        if at == len(runs):
+            runs.append([])
+            ends[at] = x + width, y, y + height
+        runs[at].append(label)
+        ends[at] = max(ends[at, 0], x + width), (ends[at, 1] + y) / 2, (ends[at, 2] + y + height) / 2
+    if not runs:
+        return []
+    boxes = np.array([_bounds(stats[run]) for run in runs], float)
+    members = [list(run) for run in runs]
+    for label in np.flatnonzero(~tall & (stats[:, 4] > 0)):
+        x, y, width, height, _ = stats[label]
+        dx = np.maximum(np.maximum(boxes[:, 0] - x - width, x - boxes[:, 2]), 0)
+        middle = y + height / 2
+        dy = np.maximum(np.maximum(boxes[:, 1] - middle, 3 * (middle - boxes[:, 3])), 0)
+        distance = np.where((dx < 0.9 * size) & (dy < 0.5 * size), dx + 3 * dy, np.inf)
+        if np.isfinite(distance.min()):
+            members[int(distance.argmin())].append(label)
+    return [_cut_out(gray, labels, stats, run, own) for run, own in zip(runs, members, strict=True)]
+
+
+def _bounds(stats: Array) -> tuple[int, int, int, int]:
+    x, y, width, height = stats[:, :4].T
+    return int(x.min()), int(y.min()), int((x + width).max()), int((y + height).max())
+
+
+def _cut_out(gray: Gray, labels: Array, stats: Array, letters: list[int], members: list[int]) -> Snippet:
+    x0, y0, x1, y1 = _bounds(stats[members])
+    x0, y0 = max(x0 - 2, 0), max(y0 - 2, 0)
+    area = np.s_[y0 : y1 + 2, x0 : x1 + 2]
+    own = np.isin(labels[area], members).astype(np.uint8)
+    image = np.where(cv2.dilate(own, np.ones((5, 5), np.uint8)), gray[area], 255).astype(np.uint8)
+    tops, heights = stats[letters, 1], stats[letters, 3]
+    outline = int(own.sum()) - int(cv2.erode(own, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))).sum())
+    base, top = float(np.percentile(tops + heights, 35)), float(np.percentile(tops, 65))
+    height = max(base - float(np.percentile(tops, 5)), float(np.percentile(tops + heights, 95)) - top)
+    return Snippet(image, x0, y0, base, top, height, len(letters), 2 * float(own.sum()) / max(outline, 1))

@@ -1,0 +1,56 @@
+"""Settle each question's answer from the key and from what the paper shows, and flag every doubt about it."""
+
+from collections.abc import Sequence
+
+from estdata.exams.draft import Draft
+from estdata.exams.keys.lookup import Lookup
+from estdata.exams.keys.meaning import Meaning, meaning_of
+from estdata.exams.marks import marked_answers
+from estdata.languages import Language
+
+MISFIT_SHARE = 0.2
+
+
+def shown_answers(drafts: Sequence[Draft], language: Language) -> dict[Draft, Meaning]:
+    """The answers that are marked among the options or printed under them."""
+    shown = {draft: Meaning(indexes) for draft, indexes in marked_answers(drafts).items()}
+    for draft in drafts:
+        if draft.stated and (stated := meaning_of(draft.stated, draft.options, language)):
+            if draft in shown and shown[draft].indexes != stated.indexes:
+                stated.doubt = "The answer printed under the options is not the marked one."
+            shown[draft] = stated
+    return shown
+
+
+def settle_answers(drafts: Sequence[Draft], lookup: Lookup, language: Language) -> None:
+    shown = shown_answers(drafts, language)
+    judged = [draft for draft in lookup.meanings if not draft.tentative]
+    misfits = sum(not lookup.meanings[draft] for draft in judged)
+    for draft in drafts:
+        keyed, marked = lookup.meanings.get(draft), shown.get(draft)
+        meaning = keyed or marked
+        if keyed and marked and keyed.indexes != marked.indexes:
+            draft.flag("key-mismatch", "The key and the mark in the paper give different answers.")
+        if keyed and misfits >= max(3, MISFIT_SHARE * len(judged)):
+            draft.flag("key-mismatch", "Many of the key's answers fit no option; it may be another paper's key.")
+        if not meaning:
+            _flag_missing(draft, lookup)
+        elif meaning.annulled:
+            draft.flag("annulled", "The key annuls this question.")
+        elif len(meaning.indexes) > 1:
+            names = ", ".join(draft.options[at].label or draft.options[at].text for at in meaning.indexes)
+            draft.flag("several-answers", f"More than one answer is given: {names}.")
+        else:
+            draft.answer = meaning.indexes[0]
+        if meaning and meaning.doubt:
+            draft.flag("key-doubt", meaning.doubt)
+        draft.tentative &= not meaning
+
+
+def _flag_missing(draft: Draft, lookup: Lookup) -> None:
+    if lookup.problem:
+        draft.flag("variant", lookup.problem)
+    elif draft in lookup.entries:
+        draft.flag("key-mismatch", f"The key's {' '.join(lookup.entries[draft].fields)[:40]!r} is none of the options.")
+    elif lookup.entries:
+        draft.flag("not-in-key", "The key has no answer for this question.")

@@ -1,0 +1,64 @@
+"""Doubts that show only against the rest of the paper, and reports of what did not become an item."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from estdata.exams.draft import Draft, notice_about
+from estdata.items import Notice
+from estdata.languages import Language
+
+_WORD_DOUBTS = {
+    "formula": "It has a fraction or formula that was written out on one line.",
+    "garbled": "The PDF's font names one of its signs in two ways; compare it with the page.",
+}
+MAX_GAP = 10
+
+
+def flag_doubts(drafts: Sequence[Draft], language: Language) -> None:
+    _flag_odd_counts(drafts)
+    numbered = sum(bool(draft.number) for draft in drafts)
+    for draft in drafts:
+        lines = draft.lines + draft.shared
+        for doubt in {word.doubt for line in lines for word in line.words} & set(_WORD_DOUBTS):
+            draft.flag(doubt or "", _WORD_DOUBTS[doubt or ""])
+        if not draft.number and 2 * numbered > len(drafts):
+            draft.flag("layout", "Its number was not found, so its text may begin elsewhere.")
+        if language.mentions(draft.question, "emphasis"):
+            draft.flag("formatting", "It refers to underlined or bold words, which plain text does not show.")
+        pages = {line.page for line in lines}
+        has_pictures = any(s.kind in ("image", "curve") and s.height > 30 for page in pages for s in page.shapes)
+        if has_pictures and not draft.pictures and language.mentions(draft.question[-250:], "picture"):
+            draft.flag("picture", "It speaks of a picture, and its page has one.")
+
+
+def _flag_odd_counts(drafts: Sequence[Draft]) -> None:
+    groups: dict[object, list[Draft]] = defaultdict(list)
+    for draft in drafts:
+        groups[draft.task].append(draft)
+    for group in groups.values():
+        counts = [len(draft.options) for draft in group]
+        usual, times = Counter(counts).most_common(1)[0]
+        for at, draft in enumerate(group):
+            # A stretch of questions with another count is a part of its own.
+            alone = counts[max(at - 2, 0) : at + 3].count(counts[at]) < 3
+            if counts[at] != usual and alone and times >= max(4, 0.8 * len(group)):
+                draft.flag("option-count", f"It has {counts[at]} options, where the other questions have {usual}.")
+
+
+def numbering_gaps(drafts: Sequence[Draft]) -> Iterator[Notice]:
+    """Report each skipped number. The question before a gap may have swallowed the missing one, so it is flagged."""
+    for before, after in pairwise(draft for draft in drafts if draft.number or draft.options):
+        places = [re.fullmatch(r"(.*?)(\d+)", draft.number or "") for draft in (before, after)]
+        if not places[0] or not places[1] or places[0][1] != places[1][1] or before.task != after.task:
+            continue
+        missing = [f"{places[0][1]}{value}" for value in range(int(places[0][2]) + 1, int(places[1][2]))]
+        missing = [number for number in missing if not any(draft.task == number for draft in drafts)]
+        if 0 < len(missing) <= MAX_GAP:
+            before.flag("numbering", f"The next number, {missing[0]}, was not found; its text may be in this one.")
+            for number in missing:
+                message = f"question {number} was not found between {before.number} and {after.number}"
+                yield notice_about("missing-question", message, before.lines + after.lines, number)
+        elif missing:
+            yield notice_about("numbering", f"the numbers jump from {before.number} to {after.number}", after.lines)

@@ -1,0 +1,165 @@
+"""Pictures and tables in a question, told from frames, highlights and the paper's own decoration."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass, field
+
+from estdata.documents.model import Column, Line, Shape, Word, enclosing
+from estdata.exams.draft import Draft
+
+MIN_SIDE = 5.0
+
+
+@dataclass
+class Figures:
+    pictures: list[tuple[Column, Shape]] = field(default_factory=list)
+    has_table: bool = False
+
+    def is_label(self, cell: Line) -> bool:
+        """Whether this is a short text in or at a picture, off the margin that running text starts from."""
+        x, y = (cell.x0 + cell.x1) / 2, cell.base - 0.3 * cell.size
+        if len(cell.words) > 5 or cell.indent < 3.5 * cell.size:
+            return False
+        return any(column is cell.column and shape.holds(x, y, 0.9 * cell.size) for column, shape in self.pictures)
+
+    def without_labels(self, lines: Sequence[Line]) -> list[Line]:
+        if not self.pictures:
+            return list(lines)
+        kept = [[w for cell in line.cells(0.9) if not self.is_label(cell) for w in cell.words] for line in lines]
+        return [line.part(words) for line, words in zip(lines, kept, strict=True) if words]
+
+    def flag(self, draft: Draft, where: str = "The question") -> None:
+        draft.pictures += self.pictures
+        if self.pictures:
+            draft.flag("picture", f"{where} has a picture, which its text does not show.")
+        elif self.has_table:
+            draft.flag("table", f"{where} has a table, whose rows and columns its text may not keep.")
+
+
+class FigureFinder:
+    """Shapes that recur in most `blocks` (the bar beside each number, a frame round each question) are decoration."""
+
+    def __init__(self, lines: Sequence[Line], blocks: Sequence[range]) -> None:
+        self._lines = lines
+        self._decoration: set[Hashable] = set()
+        seen = Counter(look for block in blocks for look in {_look(c, s) for c, s in self._shapes(block) if _plain(s)})
+        self._decoration = {look for look, count in seen.items() if count >= max(3, 0.4 * len(blocks))}
+
+    def find(
+        self, span: range, markers: Collection[Word] = (), grid: range | None = None, ruled: bool = False
+    ) -> Figures:
+        """The figures from the top of `span` down to the next line. Tables are looked for on the lines `grid`.
+
+        With `ruled`, the span is itself a table or form, whose rectangles are no pictures.
+        """
+        figures, lines = Figures(), self._lines[max(span.start - 1, 0) : span.stop + 1]
+        loose: dict[Column, list[Shape]] = {}
+        for column, shape in self._shapes(span):
+            if shape.kind not in (("rule", "box", "fill") if ruled else ("rule",)) and _is_drawing(
+                shape, [x for x in lines if x.page is column.page], markers
+            ):
+                loose.setdefault(column, []).append(shape)
+        figures.pictures = [(column, merged) for column, shapes in loose.items() for merged in _merged(shapes)]
+        if grid:
+            edges = [shape for _, shape in self._shapes(grid) if shape.kind in ("rule", "box")]
+            xs = {round(x / 4) for s in edges if s.height > MIN_SIDE for x in (s.x0, s.x1 - 1)}
+            ys = {round(y / 4) for s in edges if s.width > MIN_SIDE for y in (s.y0, s.y1 - 1)}
+            figures.has_table = min(_distinct(xs), _distinct(ys)) >= 2 and _distinct(xs) + _distinct(ys) >= 5
+        return figures
+
+    def _shapes(self, span: range) -> list[tuple[Column, Shape]]:
+        found = []
+        for column, top, bottom in self._stretches(span):
+            left = column.left - 8 if column.slot.endswith("r") else 0
+            right = column.right + 8 if column.slot.endswith("l") else column.page.width
+            for shape in column.page.shapes:
+                overlap = min(shape.y1, bottom) - max(shape.y0, top)
+                inside = overlap >= min(0.5 * (shape.y1 - shape.y0), 0.5 * (bottom - top))
+                if inside and left < (shape.x0 + shape.x1) / 2 < right and not _is_background(column, shape):
+                    found.append((column, shape))
+        return [(column, shape) for column, shape in found if _look(column, shape) not in self._decoration]
+
+    def _stretches(self, span: range) -> list[tuple[Column, float, float]]:
+        """For each column, the heights that the span covers, with the white space below each of its lines."""
+        lines, stretches = self._lines, []
+        start = span.start
+        for index in span:
+            line, following = lines[index], lines[index + 1] if index + 1 < len(lines) else None
+            if index + 1 < span.stop and following and following.column is line.column:
+                continue
+            opens_column = start == 0 or lines[start - 1].column is not line.column
+            top = self._ceiling(start) if opens_column and start else lines[start].top - 1
+            stretches.append((line.column, top, self._floor(index)))
+            start = index + 1
+        return stretches
+
+    def _floor(self, index: int) -> float:
+        line = self._lines[index]
+        below = (x for x in self._lines[index + 1 : index + 90] if x.page is line.page and x.base > line.base)
+        tops = (x.top - 1 for x in below if x.column is line.column or not x.column.slot or not line.column.slot)
+        footer = (x.top - 4 for x in line.page.furniture if x.base > line.base)
+        return next(tops, min(footer, default=0.95 * line.page.height))
+
+    def _ceiling(self, index: int) -> float:
+        line = self._lines[index]
+        before = [x for x in self._lines[max(index - 90, 0) : index] if x.page is line.page]
+        above = [x for x in before if not x.column.slot or not line.column.slot] + line.page.furniture
+        return max((x.bottom + 4 for x in above if x.base < line.base), default=0.06 * line.page.height)
+
+
+def _distinct(places: set[int]) -> int:
+    return sum(place - 1 not in places for place in places)
+
+
+def _plain(shape: Shape) -> bool:
+    """Large images and curves are never decoration: a test of road signs has one of the same size everywhere."""
+    return shape.kind in ("rule", "box", "fill") or shape.y1 - shape.y0 < 24
+
+
+def _look(column: Column, shape: Shape) -> Hashable:
+    width, height = round(shape.x1 - shape.x0), round(shape.y1 - shape.y0)
+    if shape.kind == "rule" and width < height:
+        return "upright", round((shape.x0 - column.left) / 3)
+    return shape.kind, round(width / 12) if width > 60 else width, height if height < 24 else None
+
+
+def _is_background(column: Column, shape: Shape) -> bool:
+    page = column.page
+    return (shape.x1 - shape.x0) * (shape.y1 - shape.y0) > 0.55 * page.width * page.height
+
+
+def _is_drawing(shape: Shape, lines: Sequence[Line], markers: Collection[Word]) -> bool:
+    if min(shape.width, shape.height) < MIN_SIDE or (shape.kind != "image" and max(shape.width, shape.height) < 7):
+        return False
+    if max(shape.width, shape.height) < 26 and any(_beside(shape, marker) for marker in markers):
+        return False
+    rows = [line for line in lines if shape.y0 < line.base - 0.3 * line.size < shape.y1]
+    words = [(line, word) for line in rows for word in line.words if shape.x0 < word.middle < shape.x1]
+    words = [(line, word) for line, word in words if word.style.font != "drawn"]
+    if not words:
+        # An empty cell of a ruled table is no picture.
+        return not (shape.kind in ("box", "fill") and rows and shape.width > 2.5 * shape.height)
+    if shape.kind == "image":
+        return not any(word in markers for _, word in words)
+    line, word = words[0]
+    if shape.width < 4 * word.size:
+        return word is not line.words[0] and word not in markers and shape.kind != "fill"
+    ink = sum((word.x1 - word.x0) * word.size for _, word in words)
+    one_line = shape.height < 2.6 * word.size
+    return not one_line and ink < (0.08 if shape.kind in ("box", "fill") else 0.2) * shape.width * shape.height
+
+
+def _beside(shape: Shape, marker: Word) -> bool:
+    return shape.y0 < marker.base - 0.3 * marker.size < shape.y1 and -3 * marker.size < shape.x0 - marker.x0 < 2
+
+
+def _merged(shapes: list[Shape]) -> list[Shape]:
+    groups: list[Shape] = []
+    for shape in shapes:
+        near = [
+            g
+            for g in groups
+            if g.x0 - 8 < shape.x1 and shape.x0 < g.x1 + 8 and g.y0 - 8 < shape.y1 and shape.y0 < g.y1 + 8
+        ]
+        groups = [group for group in groups if group not in near] + [Shape(*enclosing([shape, *near]), "image")]
+    return groups

@@ -1,0 +1,257 @@
+"""Find each question's entry in a key, where versions, tasks and restarting numbers make that a choice."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from estdata.exams.draft import Draft
+from estdata.exams.keys.entries import Entry
+from estdata.exams.keys.meaning import Meaning, folded, meaning_of
+from estdata.exams.keys.tokens import LETTER, number_of
+from estdata.exams.keys.variants import Variant, plain_name
+from estdata.languages import Language
+
+Address = tuple[str | None, str]
+T = TypeVar("T", Draft, Entry)
+
+
+@dataclass
+class Lookup:
+    """`entries` has the entry of each question that has one. `unused` are answers to questions that were not found."""
+
+    entries: dict[Draft, Entry] = field(default_factory=dict)
+    meanings: dict[Draft, Meaning] = field(default_factory=dict)
+    unused: list[Entry] = field(default_factory=list)
+    problem: str | None = None
+
+
+def look_up(drafts: Sequence[Draft], entries: Sequence[Entry], language: Language, wanted: Sequence[Variant]) -> Lookup:
+    entries = _answer_like(entries, drafts, language)
+    entries, problem = _of_version(entries, wanted)
+    if problem:
+        return Lookup(problem=problem)
+    lookup = Lookup(_assign(drafts, [*entries, *_listed_under_tasks(drafts, entries)]))
+    counts = _numbers_count(lookup.entries)
+    for draft, entry in lookup.entries.items():
+        if draft.options:
+            lookup.meanings[draft] = _meaning(draft, entry, language, counts)
+    repeated = Counter(_address(entry) for entry in entries)
+    if not lookup.entries and any(count > 1 for count in repeated.values()):
+        lookup.problem = "The key has several sets of answers; name the booklet's version with --variant."
+    known = {_address(draft) for draft in drafts} | {(None, draft.task or "") for draft in drafts}
+    numbers = {number for _, number in known}
+    lookup.unused = [
+        e for e in entries if _has_letter(e) and e not in lookup.entries.values() and _address(e)[1] not in numbers
+    ]
+    return lookup
+
+
+def _has_letter(entry: Entry) -> bool:
+    return any(LETTER.fullmatch(text) for text in entry.fields)
+
+
+def _address(item: Draft | Entry) -> Address:
+    """4.1, and 1 under task 4, are the same place."""
+    number = number_of(item.number or "") or (item.number or "").upper()
+    task, _, last = number.rpartition(".")
+    return (task, last) if task else (item.task and plain_name(item.task), number)
+
+
+def _answer_like(entries: Sequence[Entry], drafts: Sequence[Draft], language: Language) -> list[Entry]:
+    """Without dates, page numbers and tables of other numbers, which would pass for repeats of a question's number."""
+    texts = {folded(option.text)[:20] for draft in drafts for option in draft.options}
+    lettered = {_address(entry) for entry in entries if _has_letter(entry)}
+
+    def fits(entry: Entry) -> bool:
+        if all(number_of(text) for text in entry.fields):
+            return bool(entry.fields) and _address(entry) not in lettered
+        short = any(len(text) < 12 or folded(text)[:20] in texts or re.match(r"\(?\w\b", text) for text in entry.fields)
+        return (
+            short
+            or entry.task is not None
+            or language.mentions(" ".join(entry.fields), "annulled", "answer", "true", "false")
+            or _address(entry) not in lettered
+        )
+
+    return [entry for entry in entries if fits(entry)]
+
+
+def _of_version(entries: list[Entry], wanted: Sequence[Variant]) -> tuple[list[Entry], str | None]:
+    offered = list(dict.fromkeys(entry.variant for entry in entries if entry.variant))
+    if not offered:
+        return entries, None
+    comparable = [v for v in wanted if not v.word or not offered[0].word or v.word == offered[0].word]
+    chosen = [v for v in offered if any(v.name == asked.name for asked in comparable or wanted)]
+    listed = ", ".join(map(str, offered))
+    if len(chosen) == 1:
+        own = [entry for entry in entries if entry.variant == chosen[0]]
+        # A heading found by its name alone does not show where the next version begins.
+        return (_sections(own)[0] if not chosen[0].word and len(offered) == 1 and not own[0].task else own), None
+    if comparable:
+        return [], f"The paper is {comparable[0]}, but the key is for {listed}; check the key and --variant."
+    if len(offered) > 1:
+        return [], f"The key has answers for {listed}; name the booklet's version with --variant."
+    return entries, None
+
+
+def _listed_under_tasks(drafts: Sequence[Draft], entries: Sequence[Entry]) -> list[Entry]:
+    """Entries for a task's questions from one entry for the task: `B, D, A` in order, or `A-2, B-1` either way."""
+    tasks: dict[str, list[Draft]] = defaultdict(list)
+    for draft in drafts:
+        if (task := _address(draft)[0]) and draft.options:
+            tasks[task].append(draft)
+    answered, made = {_address(entry) for entry in entries}, []
+    for task, own in tasks.items():
+        if any(_address(draft) in answered for draft in own):
+            continue
+        whole = [entry for entry in entries if _address(entry) == (None, task)]
+        text = ", ".join(whole[0].fields) if len(whole) == 1 else ""
+        pairs = (
+            re.findall(r"\b([^\W\d])\s?[-–—).:]?\s?(\d+|[^\W\d]{3,})\b", text)
+            if re.match(r"\w ?[-–—).:\d]", text)
+            else []
+        )
+        pairs += [(e.number, e.fields[0]) for e in entries if e.task == task and e.number.isalpha() and e.fields]
+        parts = [
+            part for part in re.split(r"\s*[,;]\s*" if re.search("[,;]", text) else r"\s+", text.rstrip(".")) if part
+        ]
+        if pairs:
+            flipped = (own[0].number or "")[-1:].isdigit()
+            made += [Entry(b.strip(",;."), [a], task) if flipped else Entry(a.upper(), [b], task) for a, b in pairs]
+        elif len(parts) == len(own) > 1:
+            made += [
+                replace(whole[0], number=draft.number or "", fields=[part], task=task)
+                for draft, part in zip(own, parts, strict=True)
+            ]
+    return made
+
+
+def _sections(items: Sequence[T]) -> list[list[T]]:
+    """Stretches in which no number repeats."""
+    sections: list[list[T]] = []
+    seen: set[Address] = set()
+    for item in items:
+        if (
+            not sections
+            or _short_address(item) in seen
+            or (_address(item)[0] != _address(sections[-1][-1])[0] and _address(item)[1] == "1")
+        ):
+            sections.append([])
+            seen = set()
+        sections[-1].append(item)
+        seen.add(_short_address(item))
+    return sections
+
+
+def _short_address(item: Draft | Entry) -> Address:
+    return (None, number_of(item.number or "") or (item.number or "").upper())
+
+
+def _assign(drafts: Sequence[Draft], entries: Sequence[Entry]) -> dict[Draft, Entry]:
+    found: dict[Draft, Entry] = {}
+    numbered = [draft for draft in drafts if draft.number]
+    if not numbered and len(drafts) == len(entries):
+        return dict(zip(drafts, entries, strict=True))
+    entries = _without_reprints(entries)
+    for address in (_address, _short_address):
+        asked, offered = Counter(map(address, numbered)), Counter(map(address, entries))
+        by_address = {address(entry): entry for entry in entries}
+        for draft in numbered:
+            place = address(draft)
+            entry = by_address.get(place)
+            if (
+                entry
+                and draft not in found
+                and asked[place] == offered[place] == 1
+                and not _other_task(draft, entry, numbered)
+            ):
+                found[draft] = entry
+    if len(found) < len(numbered):
+        placed = {item for pair in found.items() if all(_address(item)[0] for item in pair) for item in pair}
+        unplaced = [entry for entry in entries if entry not in placed]
+        for own, listed in _paired_sections([draft for draft in numbered if draft not in placed], unplaced):
+            by_number = {_short_address(entry): entry for entry in listed if entry not in found.values()}
+            for draft in own:
+                entry = by_number.get(_short_address(draft))
+                if entry and draft not in found and not _other_task(draft, entry, numbered):
+                    found[draft] = entry
+    if not found and [entry.number for entry in entries] == [str(n + 1) for n in range(len(numbered))]:
+        # The key counts straight through a paper whose own numbers restart or have letters.
+        found = dict(zip(numbered, entries, strict=True))
+    return found
+
+
+def _other_task(draft: Draft, entry: Entry, drafts: Sequence[Draft]) -> bool:
+    own, listed = _address(draft)[0], _address(entry)[0]
+    if own and listed:
+        return own != listed
+    # An entry for task 3 as a whole is not one for question 3 of some task, nor the other way round.
+    tasks = {_address(other)[0] for other in drafts}
+    restarts = sum(_short_address(other) == _short_address(draft) for other in drafts) > 1
+    return (bool(own) and not listed and entry.number in tasks and restarts and len(entry.fields) != 1) or (
+        bool(listed) and not own and listed in tasks
+    )
+
+
+def _without_reprints(entries: Sequence[Entry]) -> list[Entry]:
+    """A key may give a whole table twice: once in short, once with explanations."""
+    sections = _sections(entries)
+
+    def gist(section: list[Entry]) -> list[tuple[Address, str]]:
+        return [(_address(entry), entry.fields[0].lstrip("(")[:1]) for entry in section if entry.fields]
+
+    kept = [s for at, s in enumerate(sections) if len(s) < 8 or all(gist(s) != gist(other) for other in sections[:at])]
+    return [entry for section in kept for entry in section]
+
+
+def _paired_sections(drafts: Sequence[Draft], entries: Sequence[Entry]) -> list[tuple[list[Draft], list[Entry]]]:
+    """In order when both sides have the same stretches; otherwise only where one pairing is clearly the best."""
+    asked, offered = _sections(drafts), _sections(entries)
+    closed = [section for section in asked if any(draft.options for draft in section)]
+
+    def overlap(own: list[Draft], listed: list[Entry]) -> float:
+        a, b = set(map(_short_address, own)), set(map(_short_address, listed))
+        options = {_short_address(draft) for draft in own if draft.options}
+        return max(len(a & b) / len(a | b), len(options & b) / len(options | b))
+
+    for sections in (asked, closed):
+        if len(sections) == len(offered) and all(overlap(a, b) >= 0.7 for a, b in zip(sections, offered, strict=True)):
+            return list(zip(sections, offered, strict=True))
+    pairs = []
+    for own in closed:
+        ranked = sorted(offered, key=lambda listed: -overlap(own, listed))
+        best = overlap(own, ranked[0]) if ranked else 0
+        rivals = [overlap(own, listed) for listed in ranked[1:2]] + [
+            overlap(other, ranked[0]) for other in closed if other is not own and ranked
+        ]
+        if best >= 0.6 and all(rival < best - 0.3 for rival in rivals):
+            pairs.append((own, ranked[0]))
+    return pairs
+
+
+def _numbers_count(entries: dict[Draft, Entry]) -> bool:
+    """Whether the key gives options by their place, in a paper that does not number them."""
+    given = [
+        (draft, entry.fields[0].strip(".()")) for draft, entry in entries.items() if draft.options and entry.fields
+    ]
+    places = [(draft, int(text)) for draft, text in given if text.isdecimal()]
+    in_range = all(1 <= place <= len(draft.options) for draft, place in places)
+    as_text = all(any(folded(option.text) == str(place) for option in draft.options) for draft, place in places)
+    return len(places) >= 0.8 * len(given) and in_range and not as_text
+
+
+def _meaning(draft: Draft, entry: Entry, language: Language, numbers_count: bool) -> Meaning:
+    fields = entry.fields
+    if len(fields) > 1 and not all(number_of(text) for text in fields):
+        # Beside a letter or a word, a number is the points or a code.
+        fields = [text for text in fields if not number_of(text)]
+    meanings = [meaning_of(text, draft.options, language, numbers_count) for text in fields]
+    if all(number_of(text) for text in fields):
+        meanings = meanings[:1]
+    meanings = [meaning for meaning in meanings if meaning] or [meaning_of(" ".join(fields), draft.options, language)]
+    doubt = entry.doubt or next((meaning.doubt for meaning in meanings if meaning.doubt), None)
+    indexes = sorted({index for meaning in meanings for index in meaning.indexes})
+    annulled = any(meaning.annulled for meaning in meanings) and not (indexes and set(fields[1:]) <= set("-–—"))
+    return Meaning(indexes, annulled, doubt)

@@ -1,0 +1,77 @@
+"""A key's rows as words in which every question number stands alone."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from estdata.documents.model import Column, Line, Page, Word
+from estdata.exams.numbering import follows
+from estdata.tables import Grid
+
+_NUMBER = re.compile(r"[(\[]?(?:Q\.?|([A-Z]))?(\d{1,3}(?:\.\d{1,2}){0,2})([.):\]\-–=]*)[,;]?")
+_GLUED = re.compile(r"[(\[]?\d{1,3}(?:\.\d{1,2})*(?:[.):\-–—=]+(?=[^\W\d]|[(*])|[)\-–—=:](?=\d\W*$)|(?=[A-Oa-o]\W*$))")
+_LIST_COMMA = re.compile(r"[;,](?=\d{1,3}[.):\-–]?[^\W\d])")
+LETTER = re.compile(r"[(\[]?([^\W\d_])[)\].]*[,;.]?")
+DASHES = frozenset("-–—:=→>.|")
+CELL_WIDTH = 4000
+
+
+def number_of(text: str) -> str | None:
+    """A question's number in the form that papers and keys are compared in: no punctuation, no leading zeros."""
+    match = _NUMBER.fullmatch(text)
+    return (match[1] or "") + ".".join(str(int(part)) for part in match[2].split(".")) if match else None
+
+
+def counts_up(before: str, after: str) -> bool:
+    paths = [tuple(map(int, re.findall(r"\d+", number))) for number in (before, after)]
+    return all(paths) and follows(*paths)
+
+
+def tokenised(row: Line) -> Line:
+    words = []
+    for word in row.words:
+        while cut := _GLUED.match(word.text) or _LIST_COMMA.search(word.text):
+            if cut.end() >= len(word.text):
+                break
+            head, word = word.split(cut.end())
+            words.append(head)
+        words.append(word)
+    return row.part(words)
+
+
+def rows_of_grid(grid: Grid) -> list[Line]:
+    """A sheet or text file, laid out as if on a page, so that one reader serves every kind of key."""
+    column = Column(Page(1, 0, 1e9), 0, 0)
+    rows = []
+    for line, cells in grid:
+        words = [
+            Word(word[0], x, x + 5 * len(word[0]), 20 * line, 10)
+            for at, cell in enumerate(cells)
+            for word in re.finditer(r"\S+", cell)
+            if (x := 1 + CELL_WIDTH * at + 5 * word.start())
+        ]
+        rows += [Line(words, column)] if words else []
+    return rows
+
+
+def counting_columns(rows: Sequence[Line]) -> dict[Word, tuple[int, float]]:
+    """The numbers that stand in a column which counts up, each with the row and x where its stretch begins."""
+    columns: dict[int, list[list[tuple[int, Word, str]]]] = defaultdict(list)
+    for at, row in enumerate(rows):
+        for previous, word in zip([None, *row.words], row.words, strict=False):
+            number = number_of(word.text) if word.text[-1] not in ",;" else None
+            if number and (previous is None or word.x0 - previous.x1 > 0.6 * word.size):
+                own = columns[row.page.number]
+                column = next((c for c in own if c[-1][1].x0 - 3 < word.x1 and word.x0 < c[-1][1].x1 + 3), None)
+                own.append([(at, word, number)]) if column is None else column.append((at, word, number))
+    found = {}
+    for column in (column for own in columns.values() for column in own):
+        steps = [counts_up(a[2], b[2]) for a, b in pairwise(column)]
+        fresh = sum(b[2] == "1" and b[0] > a[0] + 1 for a, b in pairwise(column))
+        if sum(steps) >= max(2, 0.6 * (len(steps) - fresh)):
+            start = column[0][0]
+            for (at, word, _), counted in zip(column, [True, *steps], strict=True):
+                start = start if counted else at
+                found[word] = (start, column[0][1].x0)
+    return found

@@ -1,0 +1,55 @@
+"""Booklet versions: `Variant A`, `Tipo 1`, `II rühm`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from estdata.documents.labels import fold_letters
+from estdata.languages import Language, language
+
+_ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5", "VI": "6"}
+
+
+class Variant(NamedTuple):
+    """`word` is the first word of its kind's name, and `name` its letter or number, both normalised."""
+
+    word: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.word} {self.name}".strip()
+
+
+def plain_name(name: str) -> str:
+    name = fold_letters(" ".join(re.findall(r"\w+", name)))
+    return _ROMAN.get(name, name.lstrip("0") or name)
+
+
+@cache
+def _pattern(code: str) -> re.Pattern[str]:
+    word = language(code).pattern("variant")
+    name = r"(?:\d{1,3}|[IVX]{1,4}|[A-ZА-Я]\d?|[a-h](?=:|$| (?i:" + word + r")))"
+    after = rf"(?P<word>{word})\s*(?:(?i:n[º°or]\.?|№)\s*)?[:\-–]?\s*[\"„“]?(?P<name>{name})(?![\w/]|, ?[A-Z]\b|[.,]\d)"
+    before = rf"(?<![\w.])(?P<first>\d\.?|[IVX]{{1,3}}|[A-H])[ -](?P<last>{word})(?! {name}\b)"
+    return re.compile(f"{after}|{before}")
+
+
+def variants_in(text: str, profile: Language) -> Iterator[tuple[Variant, int, int]]:
+    """Each version that a heading names, with where in the text it does."""
+    for match in _pattern(profile.code).finditer(text):
+        word = (match["word"] or match["last"]).casefold().split()[0]
+        if not profile.regex("answer").match(text[max(match.start() - 5, 0) :]):
+            yield Variant(word, plain_name(match["name"] or match["first"])), match.start(), match.end()
+
+
+def parse_variant(text: str, profile: Language) -> Variant:
+    """What the curator typed: `Gruppe B`, `B`, or any other heading of the key."""
+    named = next(variants_in(text, profile), None) or next(variants_in(text.upper(), profile), None)
+    return named[0] if named else Variant("", plain_name(text))
+
+
+def paper_variants(headers: Iterable[str], profile: Language) -> list[Variant]:
+    """The versions that a paper's headers give it. A kind of version that they give two names for says nothing."""
+    found = {variant for text in headers for variant, _, _ in variants_in(text, profile)}
+    return sorted(v for v in found if sum(other.word == v.word for other in found) == 1)

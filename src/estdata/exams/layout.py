@@ -1,0 +1,112 @@
+"""A paper's lines with everything that is inferred from the whole document: its markers, numbers and habits."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from estdata.documents.model import Line
+from estdata.documents.prose import Prose
+from estdata.exams.markers import Run, find_runs, separate_labels
+from estdata.exams.numbering import Number, find_numbers
+from estdata.languages import Language
+
+BLANK_LINE = r"(?:_{2,}|\.{4,}|…[….]+|(?:[._] ){3,}[._])"
+ONLY_BLANKS = re.compile(rf"(?:{BLANK_LINE}|[\s.,;:…☐□])*")
+
+
+class Layout:
+    """`runs` are the options' markers. `lists` are runs of numbers that may be options, where nothing else is."""
+
+    def __init__(self, lines: Sequence[Line], language: Language) -> None:
+        self.lines = [separate_labels(line) for line in lines]
+        self.language = language
+        self.prose = Prose(self.lines, language.words["conjunction"])
+        self.numbers = find_numbers(self.lines, language)
+        self._number_starts = [number.index for number in self.numbers]
+        self.runs, numbered = find_runs(self.lines)
+        self._drop_stray_runs()
+        self.lists = self._closing_lists(numbered)
+        usual = Counter(run.style for run in self.lists).most_common(1)
+        if usual and usual[0][1] > len(self.runs) / 2:
+            options = [run for run in self.lists if run.style == usual[0][0]]
+            self.runs = sorted(self.runs + options, key=lambda run: run.start)
+        self._run_starts = [run.start for run in self.runs]
+        self.styles = Counter(run.style for run in self.runs)
+        inside = {index for run in self.runs for index in range(run.start + (run.markers[0].first > 0), run.last + 1)}
+        self._free_numbers = [number for number in self.numbers if number.index not in inside]
+        self._free_starts = [number.index for number in self._free_numbers]
+
+    def runs_in(self, span: range) -> list[Run]:
+        return self.runs[bisect_left(self._run_starts, span.start) : bisect_left(self._run_starts, span.stop)]
+
+    def numbers_in(self, span: range) -> list[Number]:
+        """The numbers that stand outside the options."""
+        return self._free_numbers[
+            bisect_left(self._free_starts, span.start) : bisect_left(self._free_starts, span.stop)
+        ]
+
+    def text(self, lines: Sequence[Line]) -> str:
+        """Running text without the points that a task is worth."""
+        return self.points.sub("", self.prose.text(lines)).strip()
+
+    @cached_property
+    def points(self) -> re.Pattern[str]:
+        amount = rf"\d+(?:[.,]\d)?(?:\s?[-–x×]\s?\d+)?\s?{self.language.pattern('points')}\.?"
+        return re.compile(
+            rf"\s?[(\[](?:[^\W\d]+\.? )?{amount}[)\]]\.?|(?:^|(?<=[.?!:] )|(?<=\n)){amount}(?:\s*{BLANK_LINE})?$"
+        )
+
+    @cached_property
+    def stated_answer(self) -> re.Pattern[str]:
+        """A line such as `Vastus: B`."""
+        return re.compile(
+            rf"[(\[]?{self.language.pattern('answer')}\s*(?:[:=–-]|\.(?= \w\W*$)|(?= \(?[A-O1-9]\W*$))\s*(.*)"
+        )
+
+    def _drop_stray_runs(self) -> None:
+        """Bare letters with no text are a figure's labels or a table's headings, unless that is the paper's style."""
+
+        def is_empty(run: Run) -> bool:
+            firsts = {marker.place for marker in run.markers}
+            return all(m.text_x is None or (m.index, m.text_from) in firsts for m in run.markers)
+
+        filled = Counter(run.style for run in self.runs if not is_empty(run))
+        most = max(filled.values(), default=0)
+        self.runs = [
+            run
+            for run in self.runs
+            if run.style.wrapper
+            or run.style.kind == "tick"
+            or (not is_empty(run) and (run.markers[0].leads or 4 * filled[run.style] >= most))
+            or filled[run.style] >= max(3, most / 2)
+        ]
+
+    def _closing_lists(self, numbered: list[Run]) -> list[Run]:
+        """Numbered lists that have no list inside them, end their question, and have a numbered question above."""
+        lettered = [run.start for run in self.runs]
+        firsts = [run.start for run in numbered]
+        sizes = Counter(len(run.markers) for run in numbered)
+        closing = []
+        for run in numbered:
+            following = self._number_after(run.last)
+            if len(run.markers) > 2 and following in firsts and sizes[len(run.markers) - 1] > sizes[len(run.markers)]:
+                # Options and questions look alike here, and the next question's number has continued the count.
+                run = Run(run.markers[:-1], run.style)
+                following = self._number_after(run.last)
+            has_letters = bisect_left(lettered, run.start) < bisect_left(lettered, following)
+            has_list = any(run.start < first <= run.last for first in firsts)
+            above = bisect_left(self._number_starts, run.start + (run.markers[0].first > 0))
+            if above and not has_letters and not has_list:
+                closing.append(run)
+        return [
+            run for run, after in zip(closing, [*closing[1:], None], strict=False) if not self._leads_into(run, after)
+        ]
+
+    def _leads_into(self, run: Run, after: Run | None) -> bool:
+        return after is not None and after.style != run.style and self._number_after(run.last) >= after.start
+
+    def _number_after(self, index: int) -> int:
+        at = bisect_left(self._number_starts, index + 1)
+        return self._number_starts[at] if at < len(self.numbers) else len(self.lines)

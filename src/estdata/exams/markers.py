@@ -1,0 +1,286 @@
+"""Runs of option markers: A B C in any punctuation, 1 2 3, or tick boxes. A sequence is the evidence, not a pattern."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from estdata.documents.labels import Label, fold_letters, label_of
+from estdata.documents.model import DRAWN, Line, Word
+
+MAX_LINES_BETWEEN = 14
+_LETTERS = [
+    *("ABCDEFGHIJKLMNOPQRST", "ABCDEFGHIKLMNOP", "ABCDEFGHJKLMNOP", "ABCDEFGHILMNO", "FGHJK"),
+    *map(fold_letters, ("АБВГДЕЖЗИКЛМНОП", "ΑΒΓΔΕΖΗΘ")),
+]
+_NUMBERS = [str(number) for number in range(1, 16)]
+_GLUED = re.compile(r"([*+]?)(\(?[^\W_]\)|[A-Ha-h]\.(?=[^\W_]{2}|\d)|[☐□☒☑○\uf000-\uf0ff])(?=[^.,;:)]|$)")
+_STARTS_NUMBERED = re.compile(r"(?:[^\W\d]+\.? )?\(?\d{1,3}(?:\.\d+)*[.):]?(?: |$)")
+
+
+class RunStyle(NamedTuple):
+    kind: str
+    wrapper: str
+    font: object = None
+
+
+@dataclass(slots=True, eq=False)
+class Marker:
+    """The words `line.words[first:text_from]` mark an option. `leads` says that it begins a line or a cell.
+
+    `depth` counts the lines of text above it, without the short ones that pictures' labels make.
+    """
+
+    index: int
+    line: Line
+    first: int
+    text_from: int
+    word: Word
+    label: Label
+    leads: bool
+    distinct: bool
+    ticked: bool = False
+    depth: int = 0
+
+    @property
+    def x(self) -> float:
+        return self.word.x0 - self.line.column.left
+
+    @property
+    def text_x(self) -> float | None:
+        words = self.line.words
+        return words[self.text_from].x0 - self.line.column.left if self.text_from < len(words) else None
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.index, self.first
+
+    def aligned(self, x: float | None) -> bool:
+        slack = 1.2 if self.line.page.scanned else 0.6
+        return x is not None and abs(self.x - x) < slack * self.word.size
+
+
+@dataclass(eq=False)
+class Run:
+    """Markers in the order of their labels, on the lines `start` to `last`. `irregular`: a label is out of turn."""
+
+    markers: list[Marker]
+    style: RunStyle
+    irregular: bool = False
+
+    def __post_init__(self) -> None:
+        self.start = min(marker.index for marker in self.markers)
+        self.last = max(marker.index for marker in self.markers)
+
+
+def separate_labels(line: Line) -> Line:
+    """Make each label one word: `A)Tartu` is two, `( A )` is one."""
+    if not any(len(word.text) <= 2 or not word.text[:4].isalnum() for word in line.words):
+        return line
+    words: list[Word] = []
+    for word in line.words:
+        text = word.text
+        leads = not words or word.x0 - words[-1].x1 > word.size
+        if text in (")", "]", ".", ".-") and words and len(words[-1].text) <= 3 and label_of(words[-1].text + text):
+            opening = len(words) > 1 and words[-2].text == {")": "(", "]": "["}.get(text)
+            parts = [*words[-1 - opening :], word]
+            words[-1 - opening :] = [replace(parts[0], text="".join(part.text for part in parts), x1=word.x1)]
+        elif text in (")", "]") and words and words[-1].text + text in ("()", "[]"):
+            words[-1] = replace(words[-1], text=words[-1].text + text, x1=word.x1)
+        elif not text[:4].isalnum() and (glued := _GLUED.match(text)) and (leads or glued[2][-1] != "."):
+            for end in (len(glued[1]), len(glued[2])):
+                if 0 < end < len(word.text):
+                    head, word = word.split(end)
+                    words.append(head)
+            words.append(word)
+        else:
+            words.append(word)
+    return line if words == line.words else line.part(words)
+
+
+def find_runs(lines: Sequence[Line]) -> tuple[list[Run], list[Run]]:
+    """The runs of letters and tick boxes, and apart from them the runs of numbers, which may be any list."""
+    styles: dict[RunStyle, list[Marker]] = defaultdict(list)
+    depth = 0
+    for index, line in enumerate(lines):
+        depth += len(line.text) > 12
+        for style, marker in _markers(index, line):
+            marker.depth = depth
+            styles[style].append(marker)
+    runs = []
+    for style, markers in styles.items():
+        runs += _tick_runs(markers, style, lines) if style.kind == "tick" else _labelled_runs(markers, style)
+    runs.sort(key=lambda run: (run.start, -len(run.markers), not run.style.wrapper))
+    outer: list[Run] = []
+    for run in (run for run in runs if run.style.kind != "digit"):
+        if not outer or run.start > outer[-1].last:
+            outer.append(run)
+        elif run.style.wrapper and not outer[-1].style.wrapper and not outer[-1].markers[0].distinct:
+            outer[-1] = run
+    return outer, [run for run in runs if run.style.kind == "digit"]
+
+
+def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
+    words = line.words
+    labels = [label_of(word.text) if len(word.text) <= 5 else None for word in words]
+    for at, label in enumerate(labels):
+        if label is None:
+            continue
+        word, following = words[at], words[at + 1] if at + 1 < len(words) else None
+        before = labels[at - 1] if at else None
+        if label.kind == "tick" and following and (boxed := labels[at + 1]) and boxed.wrapper:
+            continue
+        starred = at > 0 and words[at - 1].text in ("*", "+", "x", "X") and (at == 1 or word.glued)
+        first = at - bool(starred or (before and before.kind == "tick" and label.kind != "tick"))
+        after_number = first == 1 and bool(_STARTS_NUMBERED.fullmatch(words[0].text)) and label.kind != "digit"
+        leads = first == 0 or after_number or words[first].x0 - words[first - 1].x1 > word.size
+        text_from = at + 1
+        if not label.wrapper and label.kind != "tick" and following and following.text in "-–—" and leads:
+            spaced = at + 2 < len(words) and words[at + 2].x0 - following.x1 > 0.1 * word.size
+            label, text_from = (label._replace(wrapper="-"), at + 2) if spaced else (label, text_from)
+        other_font = following is not None and following.style[:2] != word.style[:2] and not following.glued
+        distinct = bool(other_font or first < at or following is None or following.x0 - word.x1 > 0.55 * word.size)
+        bare = not label.wrapper and label.kind != "tick"
+        if bare and not ((leads and (distinct or label.kind == "upper")) or (other_font and label.kind == "upper")):
+            continue
+        ticked = starred or label == ("tick", "x", "") or (first < at and before is not None and before.name == "x")
+        marker = Marker(index, line, first, text_from, word, label, leads, distinct, ticked)
+        if text_from < len(words) and label.kind != "tick" and (box := labels[text_from]) and box.kind == "tick":
+            marker.text_from, marker.ticked = text_from + 1, ticked or box.name == "x"
+        yield RunStyle(label.kind, label.wrapper.replace("–", "-"), word.style.font if bare else None), marker
+
+
+def _labelled_runs(markers: list[Marker], style: RunStyle) -> Iterator[Run]:
+    names = {marker.label.name for marker in markers}
+    alphabets: list[Sequence[str]] = [_NUMBERS] if style.kind == "digit" else [a for a in _LETTERS if a[1] in names]
+    used: set[Marker] = set()
+    for at, first in enumerate(markers):
+        choices = [alphabet for alphabet in alphabets if alphabet[0] == first.label.name]
+        if first in used or not choices:
+            continue
+        window = _window(markers, at)
+        run = _follow(first, window, choices[0], style)
+        if run.irregular or any(marker.label.name in "БΓJKL" for marker in window):
+            attempts = (_follow(first, window, alphabet, style) for alphabet in choices)
+            run = max(attempts, key=lambda run: (len(run.markers), not run.irregular))
+        if _convincing(run):
+            used.update(run.markers)
+            yield run
+
+
+def _window(markers: list[Marker], at: int) -> list[Marker]:
+    """The markers after this first one, up to where the labels begin again."""
+    first, window = markers[at], [markers[at]]
+    for offset, marker in enumerate(markers[at + 1 : at + 60], at + 1):
+        previous = window[-1]
+        if marker.depth - previous.depth > MAX_LINES_BETWEEN:
+            break
+        if marker.label.name == first.label.name:
+            inline = marker.index != previous.index and any(
+                m.index == marker.index for m in markers[offset + 1 : offset + 2]
+            )
+            hangs = len(window) > 1 and marker.aligned(previous.text_x) and marker.label.kind != "digit"
+            if inline or (
+                marker.leads and not hangs and (marker.distinct or marker.label.wrapper or not first.distinct)
+            ):
+                break
+        window.append(marker)
+    return window[1:]
+
+
+def _follow(first: Marker, window: list[Marker], alphabet: Sequence[str], style: RunStyle) -> Run:
+    chosen, irregular = [first], False
+    for name in alphabet[1:]:
+        fitting = [marker for marker in window if marker.label.name == name and _may_follow(chosen, marker)]
+        if not fitting and style.wrapper and style.kind != "digit":
+            # A misprinted or skipped letter: the next marker in the same stack still begins an option.
+            near = (m for m in window if 0 < m.index - max(c.index for c in chosen) <= 4 and m.first == 0)
+            fitting = [marker for marker in near if marker.aligned(first.x)][:1]
+            irregular |= bool(fitting)
+        if not fitting:
+            break
+        chosen.append(min(fitting, key=lambda marker: (not marker.leads, marker.place)))
+    return Run(chosen, style, irregular)
+
+
+def _may_follow(chosen: list[Marker], marker: Marker) -> bool:
+    previous = chosen[-1]
+    in_lane = any(marker.aligned(other.x) for other in chosen)
+    if marker in chosen or marker.depth - previous.depth > MAX_LINES_BETWEEN:
+        return False
+    if marker.place < previous.place:
+        # Options that run down one lane and then down the next.
+        return marker.x > previous.x + (2 if marker.leads else 8) * marker.word.size
+    if marker.leads:
+        if marker.index == previous.index or in_lane:
+            return True
+        if marker.label.kind == "digit" or not (marker.label.wrapper or marker.distinct):
+            return marker.first > 0 or marker.line.column is not previous.line.column or chosen[0].first > 0
+        return not (marker.first == 0 and marker.aligned(previous.text_x))
+    if in_lane and marker.first:
+        return True
+    flowing = len(chosen) == 1 or any(not other.leads for other in chosen[1:]) or ")" in marker.label.wrapper
+    has_text = marker.index > previous.index or marker.first > previous.text_from or ")" in marker.label.wrapper
+    return flowing and has_text and marker.index - previous.index <= (2 if marker.label.kind != "digit" else 1)
+
+
+def _convincing(run: Run) -> bool:
+    markers, wrapper = run.markers, run.style.wrapper
+    if len(markers) < 2 or (markers[0].label.name == "F" and len(markers) < 4):
+        return False
+    if not wrapper and not all(marker.distinct for marker in markers):
+        return len(markers) >= 3
+    if run.style.kind == "digit":
+        return markers[0].leads or (len(markers) >= 3 and ")" in wrapper and run.last - run.start < 2)
+    return len(markers) >= 3 or ")" in wrapper or all(marker.leads for marker in markers)
+
+
+def _tick_runs(markers: list[Marker], style: RunStyle, lines: Sequence[Line]) -> Iterator[Run]:
+    groups: list[list[Marker]] = []
+    for marker in markers:
+        if not groups or not _same_list(groups[-1][-1], marker, lines):
+            groups.append([])
+        groups[-1].append(marker)
+    for group in groups:
+        if len(group) < 2:
+            continue
+        if group[-1].text_x is None and group[0].first > 0:
+            group = _before_boxes(group)
+        elif not group[0].leads and group[0].word.style.font == DRAWN:
+            continue
+        if all(m.text_x is not None and not label_is_box(m.line.words[m.text_from].text) for m in group):
+            yield Run(group, style)
+
+
+def label_is_box(text: str) -> bool:
+    label = label_of(text)
+    return label is not None and label.kind == "tick"
+
+
+def _same_list(previous: Marker, marker: Marker, lines: Sequence[Line]) -> bool:
+    if marker.index == previous.index:
+        return True
+    if marker.index - previous.index > 5 or (marker.first and re.match(r"\d+(\.\d+)*[.)] ", marker.line.text)):
+        return False
+    for index in range(previous.index + 1, marker.index):
+        line = lines[index]
+        hangs = line.indent > min(previous.x, marker.x) + 0.4 * line.size
+        if not hangs and (_STARTS_NUMBERED.match(line.text) or not lines[index - 1].wraps_into(line)):
+            return False
+    return marker.first == 0 or marker.text_x is None or marker.aligned(previous.x) != (previous.first == 0)
+
+
+def _before_boxes(boxes: list[Marker]) -> list[Marker]:
+    """Where each box follows its option, the option begins after the last box or at the start of its cell."""
+    moved = []
+    for previous, box in zip([None, *boxes], boxes, strict=False):
+        words = box.line.words
+        if previous and previous.index == box.index:
+            start = previous.text_from
+        else:
+            starts = [at for at in range(1, box.first) if words[at].x0 - words[at - 1].x1 > words[at].size]
+            alone = not any(other.index == box.index for other in boxes if other is not box)
+            start = 0 if alone else max(starts, default=0)
+        moved.append(replace(box, first=start, text_from=start, word=words[start], leads=True))
+    return moved

@@ -1,0 +1,65 @@
+"""Answers that the paper itself shows, by a highlight, a colour, bold type, an underline, a ring or a tick."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+
+from estdata.documents.model import Page, Word, lightness
+from estdata.exams.draft import Draft, Option
+
+Look = set[Hashable]
+
+
+def look_of(words: Sequence[Word], page: Page) -> Look:
+    """What most of these words' letters have that plain text has not."""
+    weights: Counter[Hashable] = Counter()
+    top, bottom = min(word.base - 2 * word.size for word in words), max(word.base + word.size for word in words)
+    shapes = [shape for shape in page.shapes if shape.y1 > top and shape.y0 < bottom]
+    for word in words:
+        seen: Look = {"bold"} if word.style.bold else set()
+        if lightness(word.style.colour) > 0.2 or len({word.style.colour >> shift & 192 for shift in (0, 8, 16)}) > 1:
+            seen.add(("colour", word.style.colour))
+        for shape in shapes:
+            if shape.kind == "rule":
+                if shape.x0 < word.middle < shape.x1 and 0 <= shape.y0 - word.base + 0.5 < 0.28 * word.size:
+                    seen.add("underline")
+            elif shape.holds(word.middle, word.base - 0.3 * word.size) and shape.kind != "image":
+                seen.add(("fill", shape.colour) if shape.kind in ("fill", "blob") else "ring")
+        weights.update(dict.fromkeys(seen, len(word.text)))
+    total = sum(len(word.text) for word in words)
+    return {feature for feature, weight in weights.items() if 2 * weight > total}
+
+
+def _option_look(option: Option, draft: Draft) -> Look:
+    look: Look = {"tick"} if option.ticked else set()
+    if option.lines:
+        look |= look_of(option.lines[0].words, option.lines[0].page)
+    if option.marker:
+        page = next((line.page for line in draft.lines if option.marker in line.words), draft.lines[-1].page)
+        look |= {("marker", feature) for feature in look_of([option.marker], page)}
+    if option.text.startswith("*") != option.text.endswith("*") and len(option.text) > 1:
+        look.add("star")
+    return look
+
+
+def marked_answers(drafts: Sequence[Draft]) -> dict[Draft, list[int]]:
+    """The marked options of each question. A look is a mark only if it singles out one option in most questions."""
+    having: dict[Hashable, dict[Draft, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for draft in drafts:
+        for index, option in enumerate(draft.options):
+            for feature in _option_look(option, draft):
+                having[feature][draft].append(index)
+    marks: dict[Draft, set[int]] = defaultdict(set)
+    by_letter = sum(any(option.lines for option in draft.options) for draft in drafts)
+    for feature, holders in having.items():
+        some = {draft: found for draft, found in holders.items() if len(found) < len(draft.options)}
+        single = [found[0] for found in some.values() if len(found) == 1]
+        # Bold type is common, and stripes or frames always fall on the same options.
+        needed = 2 if "bold" in str(feature) else 1
+        varies = len(set(single)) > 1 or len(single) < 4 or feature == "tick"
+        enough = len(single) >= max(needed, 0.5 * by_letter) or (feature == "tick" and single)
+        if enough and varies and len(some) >= 0.8 * len(holders):
+            for draft, found in some.items():
+                marks[draft].update(found)
+                for index in found if feature == "star" else ():
+                    draft.options[index].text = draft.options[index].text.strip("* ")
+    return {draft: sorted(found) for draft, found in marks.items()}

@@ -1,0 +1,176 @@
+"""Which numbers at the starts of lines are the questions': the chain that counts up and owns the options."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from estdata.documents.model import Line
+from estdata.documents.prose import SENTENCE_END
+from estdata.exams.markers import Run
+from estdata.languages import Language
+
+_NUMBER = re.compile(
+    r"""(?:(?:_{2,}|\.{4,}|[☐□]|\(\s*\))\s*)?
+    (?:(?P<keyword>[^\W\d_]{2,12}|Q|№)\.?\s?(?:(?i:n[º°or]\.?|№|\#|number)\s?)?:?\s?)?
+    (?P<open>[(\[]?)(?P<prefix>[A-Z]?)(?P<digits>\d{1,3}(?:\.\d{1,2}){0,2})
+    (?P<close>\s?[.):\]]{1,2}-?(?!\d)|[º°]?\s?[-–—](?=\s|[^\W\d])|(?=\s|$))""",
+    re.VERBOSE,
+)
+OPEN_QUESTION, CLOSED_QUESTION = 0.1, 3.0
+LOOK_BACK = 16
+
+
+@dataclass(slots=True, eq=False)
+class Number:
+    """A number that begins line `index`. `rest` is the line without it."""
+
+    index: int
+    line: Line
+    text: str
+    path: tuple[int, ...]
+    prefix: str
+    keyword: str
+    wrapper: str
+    rest: Line | None
+    penalty: float = 0.0
+    before: "Number | None" = None
+    next: "Number | None" = None
+
+    @property
+    def bold(self) -> bool:
+        return self.line.words[0].style.bold
+
+    @property
+    def size(self) -> float:
+        return self.line.words[0].size
+
+    @property
+    def begins(self) -> bool:
+        return self.path[-1] <= 1
+
+
+def find_numbers(lines: Sequence[Line], language: Language) -> list[Number]:
+    numbers = [number for index, line in enumerate(lines) if (number := _number(index, lines, language))]
+    uses = Counter(keyword for keyword, _ in {(number.keyword, number.path) for number in numbers})
+    numbers = [
+        number
+        for number in numbers
+        if not number.keyword or language.means(number.keyword, "question", "task") or uses[number.keyword] >= 2
+    ]
+    latest: dict[tuple[object, ...], Number] = {}
+    for number in numbers:
+        family = (number.keyword, number.wrapper, number.prefix, number.bold, number.path[:-1])
+        before = latest.get((*family, number.path[-1] - 1))
+        if before and before.next is None and _indent_change(before, number) < 1:
+            before.next, number.before = number, before
+        latest[(*family, number.path[-1])] = number
+    return numbers
+
+
+def _number(index: int, lines: Sequence[Line], language: Language) -> Number | None:
+    line = lines[index]
+    match = _NUMBER.match(line.text)
+    if not match or (match["keyword"] or "A")[0].islower():
+        return None
+    keyword, rest = (match["keyword"] or "").casefold(), line.after(match.end())
+    if rest and not keyword and language.means(rest.words[0].text, "question", "task"):
+        alone = len(rest.words) == 1 or rest.words[0].text[-1] in ".:" or rest.words[1].text[0] in "(-–"
+        if alone or (rest.words[0].text[0].islower() and rest.words[1].text[0].isupper()):
+            keyword, rest = rest.words[0].text.strip(".:").casefold(), rest.after(len(rest.words[0].text))
+    path = tuple(map(int, match["digits"].split(".")))
+    wrapper = (match["open"] + match["close"]).replace(" ", "")
+    number = Number(index, line, match["prefix"] + match["digits"], path, match["prefix"], keyword, wrapper, rest)
+    set_apart = rest is None or rest.x0 - line.words[0].x1 > 0.6 * line.size or number.bold
+    if not set_apart and rest:
+        above = lines[index - 1] if index else None
+        runs_on = above is not None and above.wraps_into(line) and not above.text.endswith(SENTENCE_END)
+        number.penalty = 0.3 * rest.text[0].islower() + 0.15 * runs_on + 0.2 * (not wrapper and not keyword)
+    if keyword and language.means(keyword, "question", "task"):
+        number.penalty -= 0.3
+    elif keyword and language.means(keyword, "passage", "picture", "part", "variant"):
+        number.penalty += 1.5
+    return number
+
+
+def follows(before: tuple[int, ...], after: tuple[int, ...]) -> bool:
+    """Whether `after` may come next: 3 then 4 or 3.1, and 3.2 then 3.3, 4 or 4.1."""
+    if after[: len(before)] == before:
+        return len(after) > len(before) and set(after[len(before) :]) <= {0, 1}
+    return any(
+        after[: depth + 1] == (*before[:depth], before[depth] + 1) and set(after[depth + 1 :]) <= {0, 1}
+        for depth in range(len(before))
+    )
+
+
+def best_chain(numbers: Sequence[Number], runs: Sequence[Run], stop: int) -> list[Number]:
+    """The best-scoring sequence: each number earns for the options under it and pays for breaking the count."""
+    starts = [run.start for run in runs]
+    counts = Counter(run.style for run in runs)
+    usual = [0, *accumulate(4 * counts[run.style] >= max(counts.values()) for run in runs)]
+    first_run = [bisect_left(starts, number.index) for number in numbers]
+
+    def earned(at: int, until_run: int, until_line: int) -> float:
+        own, number = first_run[at], numbers[at]
+        if until_run == own:
+            return OPEN_QUESTION
+        # A number whose own list goes on before the options is a statement in a stem.
+        listed = number.next is not None and number.next.index < min(starts[own], until_line)
+        return (CLOSED_QUESTION if usual[until_run] > usual[own] else 1.5) - 0.6 * listed
+
+    scores: list[float] = []
+    links: list[int | None] = []
+    by_value: dict[int, list[int]] = defaultdict(list)
+    for at, number in enumerate(numbers):
+        best, link = (0.0 if number.begins else -0.5) - 0.5 * (number.before is not None), None
+        wanted = [by_value[number.path[0] - step][-4:] for step in (1, 2)]
+        for earlier in sorted({*range(max(at - LOOK_BACK, 0), at), *wanted[0], *wanted[1]}):
+            score = scores[earlier] + earned(earlier, first_run[at], number.index)
+            if score > best:
+                score -= _step_cost(numbers[earlier], number)
+                inner = number.before is not None and number.before.index > numbers[earlier].index
+                if inner and number.before and bisect_left(starts, number.before.index) == first_run[at]:
+                    score -= 0.6
+                if score > best:
+                    best, link = score, earlier
+        if link is None and at and (leader := max(range(at), key=scores.__getitem__)) < at - LOOK_BACK:
+            bridged = scores[leader] + earned(leader, first_run[at], number.index) - _step_cost(numbers[leader], number)
+            best, link = (bridged, leader) if bridged > best else (best, link)
+        scores.append(best - number.penalty)
+        links.append(link)
+        by_value[number.path[0]].append(at)
+    end = max(range(len(numbers)), key=lambda at: scores[at] + earned(at, len(runs), stop), default=None)
+    chain = []
+    while end is not None:
+        chain.append(numbers[end])
+        end = links[end]
+    return chain[::-1]
+
+
+def _step_cost(before: Number, after: Number) -> float:
+    if before.prefix == after.prefix and follows(before.path, after.path):
+        cost = 0.0
+    elif after.begins and before.prefix and after.prefix > before.prefix:
+        cost = 0.1
+    elif before.path[:-1] == after.path[:-1] and 1 < (skip := after.path[-1] - before.path[-1]) <= 6:
+        cost = 1.1 + 0.1 * skip
+    elif after.begins:
+        cost = 1.7
+    else:
+        cost = 2.4
+    if len(before.path) != len(after.path):
+        return cost
+    look = 1.5 * (before.keyword != after.keyword) + 0.6 * (before.wrapper != after.wrapper)
+    if not after.line.page.scanned:
+        look += 0.5 * (before.bold != after.bold) + 0.5 * (abs(before.size - after.size) > 0.12 * after.size)
+    look += 0.4 * min(_indent_change(before, after), 2) * (_indent_change(before, after) > 0.9)
+    # A new part may well look different; a stray number in the middle of one should not.
+    return cost + (min(look, 0.5) if cost == 1.7 else look)
+
+
+def _indent_change(before: Number, after: Number) -> float:
+    """In ems. Numbers may be set flush right, so that a longer one begins further left."""
+    change = abs(before.line.indent - after.line.indent) / after.size
+    return max(change - 0.6 * abs(len(before.text) - len(after.text)), 0) / (2 if after.line.page.scanned else 1)

@@ -1,0 +1,197 @@
+"""The text of each option of a run, wherever its lines lie, and where the last one ends."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from estdata.documents.model import Line
+from estdata.documents.prose import SENTENCE_END
+from estdata.exams.draft import Option
+from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS, Layout
+from estdata.exams.markers import Marker, Run, label_is_box
+
+_TRAILING_MARK = re.compile(r"\s*(?:[✓✔☒☑]|\*+|\(\+\))$|^\*\s*")
+_TRAILING_BLANK = re.compile(rf"\s*(?:[☐□\uf000-\uf0ff]|{BLANK_LINE})$")
+
+
+@dataclass
+class OptionBlock:
+    """`beside` is text on the options' lines that is no option's. The lines `start` to `end` - 1 are used up."""
+
+    start: int
+    end: int
+    options: list[Option] = field(default_factory=list)
+    beside: list[Line] = field(default_factory=list)
+    doubt: str | None = None
+
+
+def read_options(
+    layout: Layout, run: Run, stop: int, is_figure_text: Callable[[Line], bool] = lambda _: False
+) -> OptionBlock:
+    return _Reader(layout, run, is_figure_text).read(stop)
+
+
+class _Reader:
+    def __init__(self, layout: Layout, run: Run, is_figure_text: Callable[[Line], bool]) -> None:
+        self.layout, self.run, self.is_figure_text = layout, run, is_figure_text
+        self.pieces: dict[Marker, list[Line]] = {marker: [] for marker in run.markers}
+        self.seen: list[Marker] = []
+        self.block = OptionBlock(run.start, run.last + 1)
+
+    def read(self, stop: int) -> OptionBlock:
+        block, lines = self.block, self.layout.lines
+        for index in range(self.run.start, self.run.last + 1):
+            self._share_out(index)
+        while block.end < stop and self._goes_on(lines[block.end]):
+            block.end += 1
+        self._recentre()
+        for marker, pieces in self.pieces.items():
+            text = " ".join(self.layout.text(pieces).split("\n"))
+            unmarked = _TRAILING_MARK.sub("", text) if len(text) > 1 else text
+            ticked = marker.ticked or (unmarked != text and "*" not in text)
+            label = "" if marker.label.kind == "tick" else marker.label.name
+            block.options.append(Option(label, unmarked if ticked else text, pieces, marker.word, ticked))
+        for option in block.options:
+            if option.text and label_is_box(option.text[-1]):
+                option.text = option.text[:-1].strip()
+        if self.run.irregular:
+            block.doubt = "The options' letters are not in order; one may be missing or misprinted."
+        return block
+
+    def _share_out(self, index: int) -> None:
+        line = self.layout.lines[index]
+        markers = sorted((m for m in self.run.markers if m.index == index), key=lambda marker: marker.first)
+        if orphans := line.words[: markers[0].first if markers else None]:
+            for cell in self._cells(line.part(orphans)):
+                self._adopt(cell)
+        for marker, following in zip(markers, [*markers[1:], None], strict=False):
+            self.seen.append(marker)
+            if words := line.words[marker.text_from : following.first if following else None]:
+                for at, cell in enumerate(self._cells(line.part(words))):
+                    lane = self._lane(cell) if at else marker
+                    self.pieces[lane if lane and lane.x > marker.x else marker].append(cell)
+
+    def _cells(self, line: Line) -> list[Line]:
+        cells = line.cells(1.5)
+        if len(cells) > 1:
+            cells = [cell for at, cell in enumerate(cells) if not at or not self.layout.points.fullmatch(cell.text)]
+        return [cell for cell in cells if not self.is_figure_text(cell)]
+
+    def _adopt(self, cell: Line) -> None:
+        """Give a piece with no marker of its own to an option above it."""
+        lane = self._lane(cell)
+        if lane is None:
+            self.block.beside.append(cell)
+            return
+        previous = self.pieces[lane][-1] if self.pieces[lane] else None
+        if previous and previous.base != cell.base and not ONLY_BLANKS.fullmatch(cell.text):
+            far = previous.column is cell.column and not self.layout.prose.close_below(previous, cell, 2.2)
+            odd = not cell.page.scanned and (
+                abs(cell.size - previous.size) > 0.15 * cell.size or cell.bold > previous.bold
+            )
+            elsewhere = (
+                previous.column is not cell.column and not self._hangs(lane, cell) and not previous.wraps_into(cell)
+            )
+            if far or odd or elsewhere:
+                self.block.doubt = f"A line among the options may not belong to them: {cell.text[:40]!r}."
+        self.pieces[lane].append(cell)
+
+    def _lane(self, cell: Line) -> Marker | None:
+        if not self.seen:
+            return None
+        latest = self.seen[-1]
+        if not latest.leads and cell.indent < latest.x and not any(latest.aligned(m.x) for m in self.seen[:-1]):
+            return latest
+        slack = 0.7 * cell.size
+        for marker in reversed(self.seen):
+            if any(x is not None and abs(cell.indent - x) < slack for x in (marker.x, marker.text_x)):
+                return marker
+        left_of_cell = [marker for marker in self.seen if marker.x <= cell.indent + slack]
+        if left_of_cell:
+            return left_of_cell[-1]
+        leftmost = min(marker.x for marker in self.run.markers)
+        stands_beside = leftmost > 5 * cell.size and cell.x1 - cell.column.left < leftmost
+        return None if stands_beside else latest
+
+    def _hangs(self, marker: Marker, cell: Line) -> bool:
+        if marker.text_x is None or marker.text_x - marker.x < 0.5 * cell.size:
+            return False
+        return abs(cell.indent - marker.text_x) < (1.0 if cell.page.scanned else 0.45) * cell.size
+
+    def _goes_on(self, line: Line) -> bool:
+        """Take a line below the last marker, if it continues an option."""
+        layout = self.layout
+        if layout.stated_answer.match(line.text) or layout.points.fullmatch(line.text):
+            return False
+        cells = [(cell, self._lane(cell)) for cell in self._cells(line)]
+        owned = [(cell, lane) for cell, lane in cells if lane]
+        if cells and not owned:
+            beside = self.block.beside
+            if not beside or not layout.prose.close_below(beside[-1], line):
+                return False
+        elif owned and not self._continues(*owned[0]):
+            return False
+        for cell, _ in cells:
+            self._adopt(cell)
+        return True
+
+    def _continues(self, cell: Line, lane: Marker) -> bool:
+        prose, pieces = self.layout.prose, self.pieces[lane]
+        if not pieces:
+            return prose.close_below(lane.line, cell, 1.6) and cell.indent > lane.x - cell.size
+        previous = pieces[-1]
+        unlike = abs(cell.size - previous.size) > (0.3 if cell.page.scanned else 0.12) * previous.size
+        if unlike or cell.bold > previous.bold or ONLY_BLANKS.fullmatch(cell.text) or label_is_box(cell.text[0]):
+            return False
+        lanes_right = [m.word.x0 for m in self.run.markers if lane.leads and m.leads and m.x > lane.x + 3 * cell.size]
+        wrapped = previous.wraps_into(cell, min(lanes_right, default=None))
+        lower, ended = cell.text[0].islower(), previous.text.endswith(SENTENCE_END)
+        hangs = self._hangs(lane, cell)
+        flush = cell.indent < max(lane.text_x or 0, lane.x) + 1.5 * cell.size
+        if previous.column is not cell.column:
+            return (hangs and (wrapped or lower)) or (flush and wrapped and (lower or not ended))
+        if not prose.close_below(previous, cell, 1.3):
+            return hangs and prose.close_below(previous, cell, 1.8) and (lower or wrapped)
+        if hangs or (flush and lower):
+            return True
+        others_hang = any(len(lines) > 1 and self._hangs(marker, lines[-1]) for marker, lines in self.pieces.items())
+        if flush and wrapped and not others_hang:
+            if ended:
+                self.block.doubt = f"It is not clear whether {cell.text[:30]!r} belongs to the last option."
+            return True
+        return False
+
+    def _recentre(self) -> None:
+        """In table cells a marker may stand beside the middle of its text, so that the text begins above it."""
+        markers, lines = self.run.markers, self.layout.lines
+        if any(marker.first for marker in markers) or not any(self.pieces.values()):
+            return
+        text_x = min(piece.indent for pieces in self.pieces.values() for piece in pieces)
+
+        def above(marker: Marker) -> Line | None:
+            line = lines[marker.index - 1]
+            step = (marker.line.base - line.base) / line.size / self.layout.prose.pitch
+            in_lane = line.column is marker.line.column and abs(line.indent - text_x) < 2 and text_x > marker.x + 5
+            return line if marker.index and in_lane and 0 < step < 0.75 and marker.text_x is None else None
+
+        if not any(map(above, markers)):
+            return
+        pieces = [piece for own in self.pieces.values() for piece in own]
+        reach = self.pieces[markers[0]][:1] and markers[0].line.base
+        while reach and self.block.start and abs((line := lines[self.block.start - 1]).indent - text_x) < 2:
+            if not self.layout.prose.close_below(line, lines[self.block.start], 1.1):
+                break
+            pieces.insert(0, line)
+            self.block.start -= 1
+        for marker in markers:
+            # The text is as far above its marker as below it.
+            limit = 2 * marker.line.base - pieces[0].base + 0.5 * marker.word.size if pieces else 0
+            own = [piece for piece in pieces if piece.column is marker.line.column and piece.base <= limit]
+            self.pieces[marker], pieces = own, [piece for piece in pieces if piece not in own]
+        self.pieces[markers[-1]] += pieces
+        self.block.doubt = "The options' letters stand beside the middle of their text." if pieces else None
+
+
+def without_blank(text: str) -> str:
+    """An entry without the line or box that the answer is written on."""
+    return _TRAILING_BLANK.sub("", text).strip()

@@ -1,0 +1,202 @@
+"""One paper, with its key, from pages to candidates."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from estdata.documents.columns import reading_order
+from estdata.documents.drawings import spell_out_drawings
+from estdata.documents.furniture import remove_furniture
+from estdata.documents.model import Column, Line, Page
+from estdata.documents.rows import rows_of
+from estdata.exams.answers import settle_answers, shown_answers
+from estdata.exams.doubts import flag_doubts, numbering_gaps
+from estdata.exams.draft import Draft, notice_about
+from estdata.exams.keys.entries import Entry, read_entries
+from estdata.exams.keys.lookup import Lookup, look_up
+from estdata.exams.keys.tokens import LETTER
+from estdata.exams.keys.variants import Variant, paper_variants, parse_variant
+from estdata.exams.layout import Layout
+from estdata.exams.questions import QuestionReader
+from estdata.items import Candidate, Choice, Notice, Origin, Reading
+from estdata.languages import Language
+
+
+@dataclass
+class Key:
+    """A key's file: `pages` of a PDF or scan, or else `sheets`, the ways to see a table or text file as rows."""
+
+    name: str
+    pages: list[Page] = field(default_factory=list)
+    sheets: list[list[Line]] = field(default_factory=list)
+
+
+@dataclass
+class Paper:
+    """All that was made of a paper. `drafts` has its open questions too; `headers` is its title and running text."""
+
+    pages: Sequence[Page]
+    layout: Layout
+    drafts: list[Draft]
+    headers: list[str]
+    key_lines: list[Line]
+    notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def closed(self) -> list[Draft]:
+        return [draft for draft in self.drafts if draft.options]
+
+    def reading(self) -> Reading:
+        reading = Reading(notices=list(self.notices))
+        for draft in self.drafts:
+            if draft.options and not draft.tentative:
+                options = [option.text for option in draft.options]
+                content = Choice(question=draft.question, options=options, answer=draft.answer, context=draft.context)
+                reading.candidates.append(Candidate(content, draft.origin(), tuple(draft.flags)))
+            elif draft.number:
+                message = f"{draft.name} has no options to choose from: {' '.join(draft.question.split())[:50]!r}"
+                reading.notices.append(notice_about("open-question", message, draft.lines, draft.number))
+        return reading
+
+
+def find_questions(pages: Sequence[Page], language: Language) -> Paper:
+    """The questions, with no answers yet. This consumes the pages: their furniture is taken out."""
+    numbered = language.pattern("question", "task")
+    heading = re.compile(rf"{numbered}\W*\d|\d+\. {numbered}")
+    remove_furniture(pages, lambda text: bool(heading.match(text)))
+    for page in pages:
+        spell_out_drawings(page)
+    layout = Layout(reading_order(pages), language)
+    stop = _key_heading(layout)
+    reader = QuestionReader(layout, stop)
+    drafts = [draft for draft in reader.read() if not _is_example(draft)]
+    first = next((draft.lines[0] for draft in drafts if draft.options), None)
+    title = layout.lines[: layout.lines.index(first) if first in layout.lines else 0]
+    headers = [line.text for line in title if len(line.words) < 12]
+    headers += [
+        line.text
+        for page in pages
+        if stop == len(layout.lines) or page.number < layout.lines[stop].page.number or page.number == 1
+        for line in page.furniture
+    ]
+    return Paper(pages, layout, drafts, headers, layout.lines[reader.used if stop == len(layout.lines) else stop :])
+
+
+def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None:
+    language, closed = paper.layout.language, paper.closed
+    wanted = [parse_variant(variant, language)] if variant else paper_variants(paper.headers, language)
+    attempts = [look_up(paper.drafts, entries, language, wanted) for entries in _key_readings(paper, key, wanted)]
+    lookup = max(
+        attempts, key=lambda found: (sum(map(bool, found.meanings.values())), bool(found.problem)), default=Lookup()
+    )
+    answered = sum(map(bool, lookup.meanings.values()))
+    if key is None and answered < 0.4 * len([draft for draft in closed if not draft.tentative]) and not lookup.problem:
+        lookup = Lookup()
+    elif key is None and answered:
+        paper.drafts = [draft for draft in paper.drafts if draft.options or draft.lines[0] not in paper.key_lines]
+    settle_answers(closed, lookup, language)
+    certain = [draft for draft in closed if not draft.tentative]
+    flag_doubts(certain, language)
+    paper.notices += numbering_gaps(paper.drafts)
+    reported = {notice.origin.number for notice in paper.notices}
+    if lost := [entry.number for entry in lookup.unused if entry.number not in reported]:
+        message = f"the key answers {', '.join(lost[:8])}{' and more' * (len(lost) > 8)}, which the paper does not seem to ask"
+        paper.notices.append(Notice(code="unused-answers", message=message, origin=Origin()))
+    if certain and all(draft.answer is None for draft in certain):
+        cause = f"no answers could be read from {key.name}" if key else "no key was found; give one with --key"
+        paper.notices.append(Notice(code="no-key", message=lookup.problem or cause))
+
+
+def _is_example(draft: Draft) -> bool:
+    return bool(re.fullmatch(r"(?:.*\.)?0+", draft.number or ""))
+
+
+def _key_heading(layout: Layout) -> int:
+    """The line that heads a key at the end of the paper, or the number of lines if there is none."""
+    first = layout.runs[0].last if layout.runs else 3
+    word = layout.language.regex("key")
+    for index in range(first + 1, len(layout.lines)):
+        line = layout.lines[index]
+        match = word.search(line.text[:40])
+        if not match or len(line.words) > 14 or line.text.endswith(("?", ".", ",")) or line.text[0].islower():
+            continue
+        is_title = match.start() == 0 or line.bold or line.text.isupper()
+        opens = line.column is not layout.lines[index - 1].column or not layout.prose.close_below(
+            layout.lines[index - 1], line
+        )
+        after = layout.runs_in(range(index, len(layout.lines)))
+        is_answer = (
+            layout.stated_answer.match(line.text)
+            and len(re.findall(r"\d+", line.text)) < 2
+            and not line.text.endswith(":")
+        )
+        if (
+            is_title
+            and (opens or line.bold or len(line.words) < 3)
+            and not is_answer
+            and not any(run.last > run.start for run in after[1:])
+        ):
+            if any(re.search(r"\d", below.text) for below in layout.lines[index : index + 6]):
+                return index
+    return len(layout.lines)
+
+
+def _key_readings(paper: Paper, key: Key | None, wanted: Sequence[Variant]) -> list[list[Entry]]:
+    language = paper.layout.language
+    if key is None:
+        rows = _page_rows(paper.key_lines, paper.pages)
+        return [read_entries(rows, language, wanted) or _unnumbered(rows, paper.drafts)]
+    if key.pages:
+        rows = [row for page in key.pages for row in rows_of(page.fragments, _whole(page))]
+        if copy := _answered_copy(key.pages, paper):
+            return [copy]
+        return [read_entries(rows, language, wanted) or _unnumbered(rows, paper.drafts)]
+    return [read_entries(rows, language, wanted) or _unnumbered(rows, paper.drafts) for rows in key.sheets]
+
+
+def _page_rows(lines: Sequence[Line], pages: Sequence[Page]) -> list[Line]:
+    """Rows right across the page: a key's tables side by side are not columns to read one after the other."""
+    rows = []
+    for page in pages:
+        if own := [line for line in lines if line.page is page]:
+            opens_page = min(line.base for line in own) <= min(f.base for f in page.fragments) + 1
+            headers = [line for line in page.furniture if opens_page and line.base < page.height / 2]
+            rows += rows_of(own + headers, _whole(page))
+    return rows
+
+
+def _whole(page: Page) -> Column:
+    return Column(page, 0, page.width)
+
+
+def _answered_copy(pages: Sequence[Page], paper: Paper) -> list[Entry]:
+    """The entries of a key that is the paper again, with the answers marked in it."""
+    language = paper.layout.language
+    texts = {option.text for draft in paper.closed for option in draft.options if len(option.text) > 3}
+    whole = " ".join(fragment.text for page in pages for fragment in page.fragments)
+    if not texts or sum(text[:25] in whole for text in texts) < 0.7 * len(texts):
+        return []
+    copy = find_questions(pages, language).closed
+    shown = shown_answers(copy, language)
+    if 2 * len(copy) < len(paper.closed):
+        return []
+    return [
+        Entry(
+            draft.number or "",
+            [draft.options[at].text for at in shown[draft].indexes],
+            draft.task,
+            doubt=shown[draft].doubt,
+        )
+        for draft in copy
+        if draft in shown
+    ] or [Entry("", [])]
+
+
+def _unnumbered(rows: Sequence[Line], drafts: Sequence[Draft]) -> list[Entry]:
+    """A row of letters with no numbers is a key only if it has exactly one letter for each question."""
+    letters = [
+        word.text for row in rows if all(LETTER.fullmatch(word.text) for word in row.words) for word in row.words
+    ]
+    if len(letters) != len(drafts):
+        return []
+    return [Entry(draft.number or "", [letter], draft.task) for draft, letter in zip(drafts, letters, strict=True)]

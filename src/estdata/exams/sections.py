@@ -1,0 +1,90 @@
+"""A paper's tasks and parts: the level above its questions."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from estdata.documents.model import Line
+from estdata.documents.prose import SENTENCE_END
+from estdata.exams.layout import Layout
+from estdata.exams.numbering import Number
+
+
+@dataclass
+class Section:
+    """`span` holds the lines under the heading; `title` is what follows the number on the heading's own line."""
+
+    kind: Literal["task", "part", "paper"]
+    span: range
+    name: str | None = None
+    title: Line | None = None
+    heading: Number | None = None
+
+
+def split_sections(layout: Layout, stop: int) -> list[Section]:
+    language = layout.language
+    numbers = layout.numbers_in(range(stop))
+    tasks = [
+        n
+        for n in numbers
+        if len(n.path) == 1 and language.means(n.keyword, "task") and _stands_out(layout, n.index, n.rest)
+    ]
+    tasks = tasks or _unnamed_tasks(layout, numbers, stop)
+    starts = {number.index: Section("task", range(0), number.text, number.rest, number) for number in tasks}
+    name = r"(\d{1,2}|[IVX]{1,4}|[A-H])"
+    part = re.compile(
+        rf"(?:{language.pattern('part')} {name}|{name}\.? {language.pattern('part')})(?:[.:]| [-–(]|$| (?=[^\W\d]{{2}}))"
+    )
+    for index, line in enumerate(layout.lines[:stop]):
+        if len(line.words) <= 12 and (match := part.match(line.text)) and not line.text[0].islower():
+            rest = line.after(match.end())
+            if (line.bold or rest is None or line.text.isupper()) and _stands_out(layout, index, None):
+                starts.setdefault(index, Section("part", range(0), match[1] or match[2], rest))
+    bounds = sorted(starts)
+    sections = [Section("paper", range(bounds[0] if bounds else stop))]
+    for start, end in pairwise([*bounds, stop]):
+        section = starts[start]
+        section.span = range(start + 1, end)
+        sections.append(section)
+    return sections
+
+
+def _stands_out(layout: Layout, index: int, rest: Line | None) -> bool:
+    """A heading, and not a sentence that happens to wrap before `Task 3`."""
+    line, above = layout.lines[index], layout.lines[index - 1]
+    if line.words[0].style.bold and not (index and above.bold):
+        return True
+    runs_on = index > 0 and layout.prose.close_below(above, line) and above.wraps_into(line)
+    return not (rest and rest.text[0].islower()) and not (
+        runs_on and rest and not above.text.endswith((*SENTENCE_END, "_"))
+    )
+
+
+def _unnamed_tasks(layout: Layout, numbers: list[Number], stop: int) -> list[Number]:
+    """Numbers of one look that count 1, 2, 3 through the paper, with numbered questions of another look under them."""
+    families: dict[object, list[Number]] = defaultdict(list)
+    for number in numbers:
+        if len(number.path) == 1:
+            size = 0 if number.line.page.scanned else round(number.size)
+            families[number.keyword, number.wrapper, number.bold, size, round(number.line.indent / 12)].append(number)
+    total = len(layout.runs_in(range(stop)))
+    for family in families.values():
+        if len(family) < 2 or [number.path[0] for number in family] != list(range(1, len(family) + 1)):
+            continue
+        spans = [range(a.index + 1, b) for a, b in zip(family, [*(n.index for n in family[1:]), stop], strict=True)]
+        counts = [len(layout.runs_in(span)) for span in spans]
+        spread = max(counts) <= 0.75 * total or (family[0].bold and len(family) <= 3)
+        holds_questions = any(_opens_with_numbered_questions(layout, span) for span in spans)
+        if sum(counts) == total and spread and holds_questions:
+            return family
+    return []
+
+
+def _opens_with_numbered_questions(layout: Layout, span: range) -> bool:
+    runs = layout.runs_in(span)
+    return len(runs) > 1 and any(
+        number.next and runs[0].last < number.next.index <= runs[1].start
+        for number in layout.numbers_in(range(span.start, runs[0].start + 1))
+    )

@@ -1,0 +1,16 @@
+"""Tasks that hold several questions in one structure: tables to tick, texts with gaps, and lists to match."""
+
+from estdata.documents.model import Line
+from estdata.exams.layout import Layout
+from estdata.exams.tasks.gaps import read_gap_text
+from estdata.exams.tasks.matching import read_matching
+from estdata.exams.tasks.statements import read_statements
+from estdata.exams.tasks.task import Task, TaskReading
+
+
+def read_task(layout: Layout, title: Line | None, span: range) -> TaskReading | None:
+    """The questions of the first structure that these lines show, if they show any."""
+    if not span:
+        return None
+    task = Task(layout, title, span)
+    return read_gap_text(task) or read_statements(task) or read_matching(task)

@@ -1,0 +1,121 @@
+"""What the readers of tasks share."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from estdata.documents.model import Line
+from estdata.exams.draft import Draft, Option
+from estdata.exams.layout import BLANK_LINE, Layout
+from estdata.exams.markers import Run
+from estdata.exams.passages import split_task_lead
+
+_ENTRY = re.compile(
+    rf"(?:(?:{BLANK_LINE}|[☐□])\s*)?(?:\(?(\d{{1,2}}(?:\.\d{{1,2}})*|[^\W\d])[.)]+(?!\d)|(\d{{1,2}}(?:\.\d{{1,2}})*)(?= |$))"
+)
+
+
+@dataclass
+class TaskReading:
+    """The structure lies on the lines `start` to `end` - 1; its instruction and passage come before."""
+
+    drafts: list[Draft]
+    start: int
+    end: int
+
+
+@dataclass
+class Entry:
+    """One numbered statement, or one row of a table. `lines` are without the number."""
+
+    number: str | None
+    lines: list[Line]
+    whole: list[Line]
+
+
+@dataclass
+class Task:
+    layout: Layout
+    title: Line | None
+    span: range
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        return [run for run in self.layout.runs_in(self.span) if run.style.kind != "digit"]
+
+    def lines_before(self, index: int) -> list[Line]:
+        return [self.title] * bool(self.title) + self.layout.lines[self.span.start : index]  # type: ignore[return-value]
+
+    def is_example(self, entry: Entry) -> bool:
+        text = entry.lines[0].text if entry.lines else ""
+        zero = (entry.number or "").split(".")[-1] in ("0", "00")
+        return zero or bool(re.match(rf"{self.layout.language.pattern('example')}\s*[:.]", text))
+
+    def drafts(self, start: int, questions: Sequence[tuple[Entry, str, list[Option]]]) -> list[Draft]:
+        """Each question with the task's instruction before it, and the task's passage as its context."""
+        lead = split_task_lead(self.layout, self.lines_before(start))
+        instruction = " ".join(self.layout.text(lead.instruction).split())
+        real = [question for question in questions if not self.is_example(question[0])]
+        return [
+            Draft(
+                entry.number or str(ordinal),
+                f"{instruction}\n{text}".strip(),
+                [replace(option) for option in options],
+                entry.whole,
+                context=self.layout.text(lead.passage) or None,
+                shared=self.lines_before(start),
+            )
+            for ordinal, (entry, text, options) in enumerate(real, 1)
+        ]
+
+
+def numbered(line: Line) -> tuple[str | None, Line | None]:
+    """A line's number or letter, and the rest of it."""
+    match = _ENTRY.match(line.text)
+    if not match:
+        return None, line
+    rest = line.after(match.end())
+    if (
+        match[2]
+        and "." not in match[2]
+        and rest
+        and rest.x0 - line.words[0].x1 < 0.6 * line.size
+        and not line.words[0].style.bold
+    ):
+        return None, line
+    return match[1] or match[2], rest
+
+
+def counts_on(before: str | None, after: str) -> bool:
+    if before is None:
+        return True
+    (head, _, last), (next_head, _, next_last) = before.rpartition("."), after.rpartition(".")
+    if last.isdecimal() and next_last.isdecimal():
+        return (head == next_head and int(next_last) == int(last) + 1) or int(last) == 0
+    return len(before) == len(after) == 1 and ord(after) == ord(before) + 1
+
+
+def numbered_entries(layout: Layout, lines: Sequence[Line]) -> list[Entry]:
+    """The list that begins on the first line, up to the first line that neither counts on nor continues an entry."""
+    entries: list[Entry] = []
+    for line in lines:
+        number, rest = numbered(line)
+        if number and counts_on(entries[-1].number if entries else None, number):
+            entries.append(Entry(number, [rest] if rest else [], [line]))
+        elif entries and _continues(layout, entries[-1], line, number):
+            entries[-1].lines.append(line)
+            entries[-1].whole.append(line)
+        else:
+            break
+    return entries
+
+
+def _continues(layout: Layout, entry: Entry, line: Line, number: str | None) -> bool:
+    above = entry.whole[-1]
+    hangs = line.indent > entry.whole[0].indent + 0.5 * line.size
+    if line.bold > above.bold or (number and not hangs):
+        return False
+    if above.column is not line.column:
+        return line.text[0].islower()
+    return layout.prose.close_below(above, line, 1.35) and (hangs or line.text[0].islower() or above.wraps_into(line))
