@@ -2,7 +2,7 @@
 <View>
   <Style>
     .sides { display: flex; flex-wrap: wrap; gap: 0 20px; align-items: flex-start; }
-    .source { flex: 1 1 380px; min-width: 0; }
+    .source { flex: 1 1 380px; min-width: 0; min-height: 260px; max-height: 75vh; overflow: hidden auto; }
     .form { flex: 1 1 420px; min-width: 0; }
     .place { opacity: 0.7; font-size: 13px; }
     .doubts { border-left: 4px solid #e8a33d; background: rgba(232, 163, 61, 0.12); padding: 2px 10px; margin: 4px 0 8px; }
@@ -21,7 +21,7 @@
   <View className="sides">
     {% if with_crops %}
     <View className="source">
-      <Image name="crop" value="$crop" zoom="true" zoomControl="true" maxWidth="100%" maxHeight="70vh"/>
+      <Image name="crop" value="$crop" zoom="true" zoomControl="true" maxWidth="100%" maxHeight="8000px"/>
     </View>
     {% endif %}
     <View className="form">
