@@ -54,6 +54,11 @@ Vastus: B\n(kujul "Vastus: X", nagu palutud)
 Vastus: A\nOot, see on vale. Õige vastus on B.
 Vastus: A. Ei, tegelikult vastus: B
 Vastus: A\n\nParandan: vastus on hoopis B.
+Vastus: B-variant
+Vastus: B-Abrukal
+Vastus: B\n\nA) Naissaarel\nB) Abrukal\nC) Aegnal
+Kuigi A tundub loogiline, on õige B.
+A. Vale\nB. Õige\nC. Vale
 Vastus: Abrukall
 Vastus: abrukal.
 Vastus: Abrukal, sest see on Saaremaa lähedal.
@@ -132,6 +137,10 @@ Vastus: A/B
 Vastus: A ja C
 Vastus: a või b
 Vastus: AB
+Vastus: nii A kui C
+Vastus: N/A
+Vastus:\nA\nC
+Vaatame variante:\nA) Naissaarel on suur, mis
 Vastus: A) Naissaarel või B) Abrukal
 Vastus: Naissaarel või Abrukal
 Vastus: A (või B)
@@ -266,6 +275,9 @@ Vastus: kollane lill → kollase lille
 Vastus: ainsuse omastav: kollase lille
 Vastus (ainsuse omastav): kollase lille
 Vastus: kollast lille\nParandus. Lõplik vastus: kollase lille
+Vastus: mille? kollase lille
+Väga hea!\nkollase lille
+| Kääne | Vorm |\n|---|---|\n| omastav | kollase lille |
 Vastus on kollase lille.
 Õige vorm on kollase lille.
 Õige vorm on: „kollase lille“.
@@ -307,6 +319,9 @@ Vastus:\n1. kallis\n2. kulukas
 1. kallis\n2. kulukas
 - kallis
 Sõna: kallis
+Vastus: kallis: hinnaline
+Kirjeldus vastab sõnale „kallis“.
+Mõtleme natuke.\n\nkallis
 See on kallis.
 Otsitav sõna on **kallis**, mis tähendab suurt hinda.
 Sõna, mis tähendab „palju maksev“, on „kallis“.
@@ -342,6 +357,8 @@ Ma lähen homme ~~kool~~ kooli.
 ```text\nMa lähen homme kooli.\n```
 Parandatud lause: Ma lähen homme kooli.
 **Parandatud tekst:**\n\nMa lähen homme kooli.
+Siin on parandatud tekst. Ma lähen homme kooli. ✅
+Ma lähen homme kool.\n↓\nMa lähen homme kooli.
 Korrektne: Ma lähen homme kooli.
 Õige lause on: „Ma lähen homme kooli.“
 Õige oleks "Ma lähen homme kooli."
@@ -419,6 +436,9 @@ Saates [1] räägivad:\n["Mari-Liis Õun", "Jaan O'Tamm"]\nMainitakse ka Peeter 
 ["Mari-Liis Õun (saatejuht)", "Jaan O'Tamm"]
 "Mari-Liis Õun", "Jaan O'Tamm"
 Mari-Liis Õun, Jaan O'Tamm
+("Mari-Liis Õun", "Jaan O'Tamm")
+Saatejuht Mari-Liis Õun / Jaan O'Tamm
+### Kõnelejad\nMari-Liis Õun\nJaan O'Tamm
 Mari-Liis Õun; Jaan O'Tamm.
 Mari-Liis Õun\nJaan O'Tamm
 Kõnelejad: Mari-Liis Õun ja Jaan O'Tamm

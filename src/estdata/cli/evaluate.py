@@ -37,19 +37,25 @@ def run(
         typer.Option("--form", metavar="FORM", help="cloze or letter (base), letter or text (chat); repeatable."),
     ] = None,
     prompts: Annotated[
-        list[int] | None, typer.Option("--prompt", min=1, max=5, help="A prompt variant; repeatable. Default: 1.")
+        list[int] | None,
+        typer.Option("--prompt", min=1, max=5, metavar="N", help="A prompt variant; repeatable. Default: 1."),
     ] = None,
     all_prompts: Annotated[bool, typer.Option("--all-prompts", help="All five prompt variants.")] = False,
     shots: Annotated[
-        list[int] | None, typer.Option(min=0, max=5, help="Examples; repeatable. Default: 5 (base), 0 (chat).")
+        list[int] | None,
+        typer.Option(min=0, max=5, metavar="N", help="Examples; repeatable. Default: 5 (base), 0 (chat)."),
     ] = None,
     rotate: Annotated[bool, typer.Option("--rotate", help="Ask with every rotation of the options.")] = False,
     since: Annotated[str | None, typer.Option(metavar="VERSION", help="Only items that this release lacks.")] = None,
-    limit: Annotated[int | None, typer.Option(min=1, help="Only the first items of each config, for a trial.")] = None,
-    max_tokens: Annotated[int | None, typer.Option(min=1, help="The longest reply, reasoning included.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the first items of each config.")] = None,
+    max_tokens: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="The longest reply, reasoning included.")
+    ] = None,
     metrics: Metrics = None,
     name: Annotated[str | None, typer.Option(help="The model's name in reports.")] = None,
-    billions: Annotated[float | None, typer.Option(min=0, help="Its parameters, for the size class.")] = None,
+    billions: Annotated[
+        float | None, typer.Option(min=0, metavar="N", help="Its parameters, for the size class.")
+    ] = None,
     mode: Annotated[
         Literal["base", "chat"] | None, typer.Option(help="hf: default is chat if it has a chat template.")
     ] = None,
@@ -91,8 +97,8 @@ def run(
     plan = running.Plan(tasks or (), forms or (), variants, shots or (), rotate, max_tokens, limit)
     exam = running.prepare(benchmark, plan, engine, older)
     say(f"{engine.name}, as a {engine.mode} model: {len(exam.prompts):,} prompts from {exam.scope}")
-    for config, examples in {x["config"]: x["examples"] for x in exam.lines if x["examples"] < x["shots"]}.items():
-        say(f"{config} is too small to spare more than {examples} example{'s' * (examples != 1)}")
+    if short := {line["config"]: line["examples"] for line in exam.lines if line["examples"] < line["shots"]}:
+        say("Too small to spare that many examples: " + ", ".join(f"{config} has {n}" for config, n in short.items()))
     if isinstance(engine, ApiEngine):
         (print if dry_run else say)(f"Estimate: {engine.estimate(exam.prompts)}")
     if not dry_run:
@@ -112,6 +118,8 @@ def _sum_up(stored: "StoredRun") -> None:
 
     _print_board(gather([stored]))
     say(f"Stored in {stored.folder}; `estdata eval report` compares models")
+    if any(line["status"] == "truncated" for line in stored.replies()):
+        say("Cut-off replies score 0; --max-tokens allows longer ones")
     if failures := Counter(line["detail"] for line in stored.replies() if line["status"] == "failed"):
         say(f"error: {failures.total()} requests failed ({failures.most_common(1)[0][0]}); run again to ask only those")
         raise typer.Exit(1)

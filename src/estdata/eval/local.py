@@ -1,6 +1,7 @@
 """A Hugging Face model in this process, run by lm-eval with transformers or vLLM."""
 
 import json
+import math
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
@@ -74,7 +75,7 @@ class LocalEngine:
         sent = [pair for group, fits in zip(pairs, fitting, strict=True) if fits for pair in group]
         results = iter(self._ask("loglikelihood", sent))
         return [
-            Answer("ok", loglikelihoods=[float(next(results)[0]) for _ in group]) if fits else self._too_long()
+            _weighed([float(next(results)[0]) for _ in group]) if fits else self._too_long()
             for group, fits in zip(pairs, fitting, strict=True)
         ]
 
@@ -109,6 +110,12 @@ class LocalEngine:
 
     def _too_long(self) -> Answer:
         return Answer("too_long", detail=f"the model's context is {self._lm.max_length} tokens")
+
+
+def _weighed(loglikelihoods: list[float]) -> Answer:
+    if all(map(math.isfinite, loglikelihoods)):
+        return Answer("ok", loglikelihoods=loglikelihoods)
+    return Answer("failed", detail="the likelihoods are not finite; try --model-args dtype=float32")
 
 
 def _load(pretrained: str, backend: str, revision: str | None, arguments: str) -> tuple[Any, dict[str, Any]]:

@@ -13,7 +13,7 @@ from estdata.eval.report.layout import Section
 from estdata.eval.report.sections import PROBLEMS
 from estdata.release.kit.scoring import CHOICE_KINDS, options_of, right_options
 
-REPLY_FIELDS = ["id", "form", "shots", "prompt", "rotation", "status", "detail", "reply", "parsed", "score"]
+REPLY_FIELDS = ["id", "form", "examples", "prompt", "rotation", "status", "detail", "reply", "parsed", "score"]
 
 
 def as_html(board: Board, sections: Sequence[Section]) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from itertools import combinations
 from statistics import fmean, stdev
 
@@ -42,8 +43,9 @@ def leaderboard(board: Board) -> Section:
 
 
 def _size(entry: Entry) -> Cell:
-    billions = entry.run.billions
-    return Cell(entry.run.size, detail=f"{billions:.3g}B" if billions else "")
+    if not (billions := entry.run.billions):
+        return Cell(entry.run.size)
+    return Cell(entry.run.size, detail=f"{round(billions, 1):g}B" if billions >= 1 else f"{1000 * billions:.0f}M")
 
 
 def _score_cell(result: Result | None) -> Cell:
@@ -52,6 +54,7 @@ def _score_cell(result: Result | None) -> Cell:
     statuses, first = Counter(result.replies["status"]), result.replies.iloc[0]
     warnings = [f"{statuses[status]} {name}" for status, name in PROBLEMS.items() if statuses[status]]
     warnings += [] if result.is_default else [f"{first['form']}, {first['shots']}-shot"]
+    warnings += ["rotated"] if result.replies["rotation"].any() else []
     warnings += [] if result.is_complete else [f"only {len(result.by_item)} items"]
     return with_interval(result.score, ", ".join(warnings))
 
@@ -180,7 +183,9 @@ def settings(board: Board) -> Section:
                 "; ".join(f"{name}: {_plain(value)}" for name, value in values.items() if value or value is False)
                 for values in (run.asked, run.settings)
             )
-            rows.append([_name(entry), run.finished[:10], asked, engine])
+            rows.append(
+                [_name(entry), Cell(run.finished[:10], datetime.fromisoformat(run.finished).timestamp()), asked, engine]
+            )
     return Section("Settings", "One row a run.", [Table("", ["model", "date", "asked", "engine"], rows)])
 
 

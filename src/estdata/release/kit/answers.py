@@ -24,12 +24,14 @@ from .text import (
 
 _LIST_MARK = re.compile(r"^(?:[-*•–—]|\d{1,2}[.)]) ")
 _ARROW = re.compile(r" ?(?:→|->|=>|⇒|➡) ?")
-_END_OF_ANSWER = re.compile(r"[,;!?]|\.(?: |$)| ?/|\s[(\[]| [–—=-] |—| (?:või|ehk|or|sest|kuna|because) ")
+_END_OF_ANSWER = re.compile(r"[,;!?]|\.(?: |$)| ?[/|]|\s[(\[]| [–—=-] |—| (?:või|ehk|ja|or|sest|kuna|because) ")
+# A remark in brackets, or the question that a case answers: `kuhu? suurde majja`.
+_PREAMBLE = re.compile(r"^(?:\([^()]*\) |\w+\? )+(?=\w)")
 _RELATIVE = re.compile(r", (?:mis|mida|mille|kes|keda|et|that|which)\b")
 _INTRODUCES = re.compile(r"(?:\b(?:on|oleks|võiks olla|võib olla|sobib|vastab|is|would be)\b(?! ?:)|:) ")
 _SOFTENER = re.compile(
     r"^(?:(?:tõenäoliselt|ilmselt|arvatavasti|vist|seega|ehk|probably|likely|the word"
-    r"|(?:omadus|nimi|tegu)?sõna(?:ga)?) )+(?=\S)",
+    r"|(?:omadus|nimi|tegu)?sõna(?:ga|le)?) )+(?=\S)",
     re.I,
 )
 _STRESSED = re.compile(rf"{BOLD_OPEN}(.+?){BOLD_CLOSE}|[„“\"«]([^„“”\"«»]+)[“”\"»]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)")
@@ -64,14 +66,18 @@ def short_answer(reply: str, given: Sequence[str], words: int | None = None) -> 
         if not _PLACEHOLDER.fullmatch(bare(line)) and not line.endswith(":"):
             if REFUSAL.search(line):
                 return None
+            # `koer: koduloom` explains a word, where `otsitav sõna: koer` introduces it.
+            if not words and (defined := re.match(r"(?!sõna:)([\w-]+): ", bare(line), re.I)):
+                return defined[1]
             return _best(list(_candidates(line, most, commas)), asked, words) or _head(line, commas) or None
     lines = lines_of(EXPLANATION.split(text)[0] or text)
     if REFUSAL.search(text) and not _STRESSED.search(text):
         return None
     found = [guess for line in lines if not line.endswith(":") for guess in _candidates(line, most, commas)]
     # After a line of reasoning, an answer on a line of its own outranks what the reasoning mentions.
-    alone = [bare(line) for line in lines if bare(line) in found]
-    return _best([*alone[:1], *found], asked, words)
+    alone = [line for line in lines if bare(line) in found]
+    alone.sort(key=lambda line: " " in line and line[0].isupper() and line.endswith((".", "!")))
+    return _best([*map(bare, alone[:1]), *found], asked, words)
 
 
 def _best(guesses: list[str], asked: set[str], words: int | None) -> str | None:
@@ -91,15 +97,16 @@ def _candidates(line: str, most_words: int, commas: int) -> Iterator[str]:
 
     def short(texts: Sequence[str]) -> list[str]:
         heads = (_head(text, commas) for text in texts)
-        return [head for head in heads if 0 < len(head.split()) <= most_words and not _INTRODUCES.search(head)]
+        worded = (head for head in heads if re.search(r"\w", head))
+        return [head for head in worded if len(head.split()) <= most_words and not _INTRODUCES.search(head)]
 
-    line = re.sub(r"^\([^()]*\) (?=\w)", "", _ARROW.split(_LIST_MARK.sub("", line))[-1])
+    line = _PREAMBLE.sub("", _ARROW.split(_LIST_MARK.sub("", line))[-1]).strip("| ")
     opens_with_stress = _STRESSED.match(line)
     is_sentence = _RELATIVE.search(line) and _INTRODUCES.search(line) and not opens_with_stress
     if not is_sentence and (heads := short([line])):
         yield from heads
         # `kollane päevalill – kollase päevalille`; the caller sets the given phrase aside.
-        yield from short(re.split(r" [–—=-] |: ", line, maxsplit=1)[1:])
+        yield from short(re.split(r" [–—=|-] |: ", line, maxsplit=1)[1:])
         return
     tails = [line[verb.end() :] for verb in _INTRODUCES.finditer(line)]
     stressed = [next(filter(None, span.groups())) for span in _STRESSED.finditer(line)]
@@ -121,7 +128,8 @@ def corrected_text(reply: str, source: str) -> str | None:
     if not _CORRECTED.search(source):
         starts += (text[label.end() :] for label in _CORRECTED.finditer(text))
     flat = " ".join(source.split())
-    guesses = [_sentence(start, source) for start in starts if start.strip()]
+    guesses = [_sentence(start, source) for start in starts[:20] if start.strip()]
+    text = re.sub(r"^Siin on [\w ]{0,40}\. |\A.*\n[↓⬇→]\n", "", text) if "Siin on" not in source else text
     lines = [line for line in lines_of(text) if not _ORIGINAL.match(line)]
     guesses += (_sentence("\n".join(lines[n:]), source) for n in range(min(len(lines), 20)))
     alike = (guess for guess in guesses if fuzz.token_sort_ratio(guess.casefold(), flat.casefold()) >= 60)
@@ -141,7 +149,7 @@ def _sentence(text: str, source: str) -> str:
         line = re.sub(rf"(?<=[.!?{QUOTES}]) \(.*\)\.?$", "", line)
     if not _LIST_MARK.match(source):
         line = _LIST_MARK.sub("", line)
-    line = _ARROW.split(line)[-1]
+    line = _ARROW.split(line)[-1].rstrip("✅✓✔ ")
     is_quoted = source[0] in QUOTES and source.rstrip(".")[-1:] in QUOTES
     inner = re.fullmatch(rf"[{QUOTES}{{](.*)[{QUOTES}}}](\.?)", line)
     if inner and not is_quoted and (source[0] not in QUOTES or inner[1][:1] in QUOTES):

@@ -25,7 +25,7 @@ from .text import (
 _LOOKALIKES = str.maketrans("АВСЕΑΒＡＢＣＤＥ", "ABCEABABCDE")
 _OPTION_WORD = r"(?:(?:vastuse?)?varian[td]\w*|valik\w*|täht|option|choice|letter)"
 _WRAP = rf"[{QUOTES}()\[\]{{}} ]*"
-_CAPITAL = re.compile(r"(?<![\w°'’&-])(?<!\d )(?<!\w\.)[A-ZАВСЕΑΒＡ-Ｅ](?![\w'’+]|-\w|\.\w)")
+_CAPITAL = re.compile(r"(?<![\w°'’&-])(?<!\d )(?<!\w\.)(?<!N/)[A-ZАВСЕΑΒＡ-Ｅ](?![\w'’+]|-(?!variant)\w|\.\w)")
 _SMALL_LETTER = re.compile(
     rf"(?:^{_WRAP}|\b{_OPTION_WORD} |\b(?:või|or|ja|and|on|is) |(?<!\w)\(|(?<=\b[a-z], )|(?<=\b[a-z]/)"
     r"|(?<=[^\W\d] )(?=[a-z][.!]?$))([a-z])"
@@ -47,18 +47,20 @@ _DENIED_AFTER = re.compile(
     re.I,
 )
 _AFFIRMED_BEFORE = re.compile(
-    r"\b(?:(?:õige|õigeim|sobiv|sobivaim|parim|tõenäolisem)(?: \w+)? (?:on|oleks)|õige:|valin|valiksin|valik on|vastan"
+    r"\b(?:(?:õige|õigeim|sobiv|sobivaim|parim|tõenäolisem)(?: \w+)? (?:on|oleks)|õige:|on õige|valin"
+    r"|valiksin|valik on|vastan"
     r"|pakun|pakuksin|vastus|sobib|vaid|seega|järelikult|jääb(?: üle| alles)?|choose|pick|select|go with|therefore)"
     rf"[,:]?(?: (?:siiski|ikkagi|{_OPTION_WORD}))*{_WRAP}$",
     re.I,
 )
 _AFFIRMED_AFTER = re.compile(
-    rf"[{QUOTES})\]:–—,( -]*(?:(?:(?:see )?on |is (?:the )?)?(?:õige|korrektne|parim|correct|right|best)\b"
+    rf"[{QUOTES})\].:–—,( -]*(?:(?:(?:see )?on |is (?:the )?)?(?:õige|korrektne|parim|correct|right|best)\b"
+    r"(?! (?:on|oleks|\w+ (?:on|is))\b)"
     r"|sobib\b|[✅✓✔])",
     re.I,
 )
-_EITHER = r"või|ja|ning|ehk|or|and"
-_FILLER = rf"ka|siis|hoopis|aga|võib-olla|võibolla|võib olla|vist|äkki|maybe|perhaps|possibly|also|{_OPTION_WORD}"
+_EITHER = r"või|ja|kui ka|ning|ehk|or|and"
+_FILLER = rf"ka|kui|siis|hoopis|aga|võib-olla|võibolla|võib olla|vist|äkki|maybe|perhaps|possibly|also|{_OPTION_WORD}"
 _JOINT = re.compile(rf"(?:[^\w\n]|\b(?:{_EITHER}|{_FILLER})\b)*", re.I)
 _ALTERNATIVE = re.compile(rf"/|&|\b(?:{_EITHER}|võib-olla|maybe)\b", re.I)
 _SECOND_THOUGHT = re.compile(
@@ -101,7 +103,7 @@ class _Reader:
         ):
             if wanted and (same := frozenset(n for n, form in enumerate(forms) if form == wanted)):
                 return same
-        marker = re.match(r"\(?(\w)[).:] (?!\(?\w[).:] )", line)
+        marker = re.match(r"\(?(\w)(?:[).:] ?|-)(?!\(?\w[).:-])", line)
         if marker and (marked := self._letter(marker[1])) and (named := self.whole(line[marker.end() :], by_text=True)):
             # A letter with another option's text is left for `mentions` to find ambiguous.
             return marked & named
@@ -193,7 +195,8 @@ def chosen_options(reply: str, options: Sequence[str], by_text: bool = False) ->
     for rest in labelled(text):
         line, *others = lines_of(rest)
         if chosen := reader.whole(line):
-            return chosen | (reader.whole(others[0]) if others else frozenset())
+            # A bare letter right under the first is a second guess; a list of the options is not.
+            return chosen | (reader.whole(others[0]) if others and len(bare(others[0])) == 1 else frozenset())
         if chosen := _in_labelled_line(reader, line):
             return chosen
         # A letter that is no option, or a refusal, is this reply's answer. X is the prompt's own example.
@@ -233,6 +236,8 @@ def _unlabelled(reader: _Reader, text: str, marked: str) -> frozenset[int]:
     opening = frozenset() if goes_through_them else reader.opening(text)
     if opening and (_LETTER_MARK.match(text) or text[reader.named(text)[0].end :][:1] in ",.!)"):
         return opening
+    if any(line.endswith(":") for line in lines[:-1]) and _LETTER_MARK.match(lines[-1]):
+        return frozenset()
     if REFUSAL.search(text) and not re.search(r"\b(?:aga|kuid|but)\b", text):
         return frozenset()
     before_explanation = reader.mentions(EXPLANATION.split(text)[0]) or mentions

@@ -10,7 +10,8 @@ from .text import EXPLANATION, REFUSAL, bare, final_text, labelled, lines_of, un
 _NAME_KEYS = ("name", "nimi", "full_name", "täisnimi", "speaker", "kõneleja")
 _CODE = r"(?:S|K|SPK|speaker|kõneleja|esineja)[ _]?\d+"
 _BULLET = re.compile(r"^(?:[-*•–—+·]|\d{1,2}[.)]) ?")
-_BRACKETS = re.compile(r"\[([^\[\]]*)(?:\]|$)")
+_BRACKETS = re.compile(r"(?:\[|\((?=[\"']))([^\[\]]*?)(?:\]|(?<=[\"'])\)|$)")
+_ROLES = {"saatejuht", "saatejuhid", "külaline", "külalised", "kõneleja", "kõnelejad", "reporter", "host", "speakers"}
 _QUOTED = re.compile(r"(?:^|,)\s*[\"'„“‘«](.*?)[\"'“”’»](?=\s*(?:,|#|//|$))", re.M)
 _PARTICLES = {"van", "von", "de", "der", "den", "di", "da", "du", "la", "le", "af", "al", "bin"}
 
@@ -94,7 +95,7 @@ def _from_lines(text: str) -> Iterator[str]:
 
 
 def _split(line: str) -> list[str]:
-    parts = re.split(r"[,;\n]| (?:ja|ning|and|&) ", re.sub(r" ?\([^()]*\)", "", line))
+    parts = re.split(r"[,;\n]| (?:ja|ning|and|&|/) ", re.sub(r" ?\([^()]*\)", "", line))
     names = [_trailing_name(_name_in(part)) for part in parts]
     return [name for name in names if name]
 
@@ -111,7 +112,8 @@ def _trailing_name(text: str) -> str:
     words = [bare(word) if len(word) > 2 else word for word in text.split()]
     runs: list[list[str]] = [[]]
     for word in filter(None, words):
-        if (word[0].isupper() and not re.fullmatch(_CODE, word)) or (runs[-1] and word in _PARTICLES):
+        is_label = word.casefold() in _ROLES or re.fullmatch(_CODE, word)
+        if (word[0].isupper() and not is_label) or (runs[-1] and word in _PARTICLES):
             runs[-1].append(word)
         else:
             runs.append([])

@@ -7,6 +7,9 @@ import unicodedata
 BOLD_OPEN, BOLD_CLOSE = "⟦", "⟧"
 QUOTES = "\"'„“”‚‘’«»‹›"
 
+# A model that is stuck in a loop can write thousands.
+MAX_LABELS = 20
+
 _THOUGHT = r"(?:think(?:ing)?|thought|reasoning|analysis|scratchpad|seed:think)"
 _THOUGHT_OPENS = re.compile(rf"[<\[◁]{_THOUGHT}[>\]▷]|<\|begin_of_thought\|>|<\|channel\|>analysis", re.I)
 _THOUGHT_CLOSES = re.compile(rf"[<\[◁]/{_THOUGHT}[>\]▷]|<\|end_of_thought\|>|final<\|message\|>|assistantfinal", re.I)
@@ -106,7 +109,7 @@ def labelled(text: str) -> list[str]:
     if (first := _FIRM_LABEL.search(text)) and (question := _NEXT_QUESTION.search(text, first.end())):
         text = text[: question.start()]
     labels = [*_LOOSE_LABEL.finditer(text), *_FIRM_LABEL.finditer(text)]
-    return [rest for label in reversed(labels) if (rest := text[label.end() :].strip())]
+    return [rest for label in reversed(labels[-MAX_LABELS:]) if (rest := text[label.end() :].strip())]
 
 
 def lines_of(text: str) -> list[str]:

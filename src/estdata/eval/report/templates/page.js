@@ -43,7 +43,7 @@ function addReply(body, reply, item, problems) {
   const options = [...item.options.slice(reply.rotation), ...item.options.slice(0, reply.rotation)];
   const named = (n) => (reply.form === "letter" && options.length <= 26 ? `${String.fromCharCode(65 + n)}) ` : "") + options[n];
   const asked = [item.context, item.asked, ...options.map((_, n) => (reply.form === "letter" ? "" : "– ") + named(n))];
-  const how = `${reply.id} · ${reply.form}, ${reply.shots}-shot, prompt ${reply.prompt}`;
+  const how = `${reply.id} · ${reply.form}, ${reply.examples}-shot, prompt ${reply.prompt}`;
   const parsed = reply.parsed === null ? [] : [reply.parsed].flat();
   const row = body.insertRow();
   addCell(row, asked.filter(Boolean).join("\n"), how + (reply.rotation ? `, rotation ${reply.rotation}` : ""));
