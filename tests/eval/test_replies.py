@@ -339,7 +339,17 @@ def test_a_word_is_read(reply):
     assert score_reply({"kind": "words", "definitions": ["palju maksev"], "answers": ["x"]}, reply).parsed == "kallis"
 
 
-@pytest.mark.parametrize("reply", ["Ma ei tea.", "Vastus: ei oska öelda", "Vastus:", "...", "<think>kallis"])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Ma ei tea.",
+        "Vastus: ei oska öelda",
+        "Vastus:",
+        "Vastus: seda sõna pole ma küll kunagi kuulnud",
+        "...",
+        "<think>kallis",
+    ],
+)
 def test_no_word_is_made_up(reply):
     assert score_reply({"kind": "words", "definitions": ["palju maksev"], "answers": ["kallis"]}, reply).parsed is None
 

@@ -190,6 +190,7 @@ def test_copies_of_the_published_sets(tmp_path):
         (["run", "1.0", "--model", "ollama:x", "--task", "trivi"], "its tasks are: trivia", 2),
         (["run", "1.0", "--model", "hf:x", "--effort", "low"], "--effort is for API models", 2),
         (["run", "1.0", "--model", "claude-haiku-5-5", "--since", "1.0"], "nothing to ask", 1),
+        (["run", "1.0", "--model", "hf:./absent"], "./absent: is not a folder", 1),
         (["report"], "there are no results", 1),
     ],
 )

@@ -136,6 +136,14 @@ def test_a_bad_line_keeps_its_place_and_the_rest_are_scored(estdata, tmp_path):
     assert all(f"replies.jsonl, line {n}" in done.stderr for n in (2, 3, 4))
 
 
+def test_scoring_again_can_save_new_scores_beside_metrics_asked_for_earlier(estdata, tmp_path):
+    stored = {"reply": "Sõda käib.", "parsed": "Sõda käib.", "score": 0.1, "metrics": {"rouge_l": 0.1, "meteor": 0.9}}
+    (tmp_path / "replies.jsonl").write_text(json.dumps(ROWS[6] | stored))
+    estdata("eval", "score", "replies.jsonl", "--save")
+    saved = json.loads((tmp_path / "replies.jsonl").read_text("utf-8"))
+    assert (saved["score"], saved["metrics"]) == (1, {"rouge_l": 1, "meteor": 0.9})
+
+
 def test_meteor_matches_estonian_words_by_lemma():
     # Three matches in one chunk: only the penalty of 0.5 * (1/3)^3 is taken off.
     assert meteor("valitsus kiidab eelarvet", ["Valitsus kiitis eelarve."], "et") == pytest.approx(1 - 0.5 / 27)

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from estdata.errors import ServiceError
+from estdata.errors import InputError, ServiceError
 from estdata.eval.engines import Answer, Mode, Prompt
 from estdata.items import digest
 from estdata.release.kit.prompts import Style
@@ -123,6 +123,8 @@ def _load(pretrained: str, backend: str, revision: str | None, arguments: str) -
         raise ServiceError("a Hugging Face model needs the eval extra; install estdata[eval]")
     if backend == "vllm" and not find_spec("vllm"):
         raise ServiceError("vLLM is not installed; install vllm, or name a vLLM server as vllm:NAME")
+    if pretrained.startswith((".", "/", "~")) and not Path(pretrained).is_dir():
+        raise InputError(pretrained, "is not a folder", "name a model's folder, or a model on the Hub")
     import torch
     from lm_eval.api.registry import get_model
     from lm_eval.utils import simple_parse_args_string

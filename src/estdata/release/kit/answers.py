@@ -69,7 +69,9 @@ def short_answer(reply: str, given: Sequence[str], words: int | None = None) -> 
             # `koer: koduloom` explains a word, where `otsitav sõna: koer` introduces it.
             if not words and (defined := re.match(r"(?!sõna:)([\w-]+): ", bare(line), re.I)):
                 return defined[1]
-            return _best(list(_candidates(line, most, commas)), asked, words) or _head(line, commas) or None
+            # The label vouches for a somewhat longer expression, but not for a sentence.
+            guesses = list(_candidates(line, most, commas)) or list(_candidates(line, most + 2, commas))
+            return _best(guesses, asked, words)
     lines = lines_of(EXPLANATION.split(text)[0] or text)
     if REFUSAL.search(text) and not _STRESSED.search(text):
         return None
