@@ -7,6 +7,7 @@ import json
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -19,9 +20,12 @@ HEADER_WITHIN_ROWS = 30
 SEPARATORS = ",;\t|"
 RECORD_SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet")
 SHEET_SUFFIXES = (".xlsx", ".xlsm")
+TABLE_SUFFIXES = (".csv", ".tsv", *SHEET_SUFFIXES, *RECORD_SUFFIXES)
 
 Grid = list[tuple[int, list[str]]]
 """Rows of cells, each with its line number."""
+Rename = Callable[[Sequence[object]], list[str]]
+OnBadRow = Callable[[InputError], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +46,7 @@ def read_table(
     path: Path,
     required: Sequence[str],
     aliases: Mapping[str, str] | None = None,
-    on_bad_row: Callable[[InputError], None] | None = None,
+    on_bad_row: OnBadRow | None = None,
 ) -> Iterator[Row]:
     """The rows under the header that has the `required` columns, after `aliases` have renamed the headings.
 
@@ -50,14 +54,35 @@ def read_table(
     """
     renames = {column_name(old): new for old, new in (aliases or {}).items()}
 
-    def rename(heading: object) -> str:
-        name = column_name(heading)
-        return renames.get(name, name)
+    def rename(headings: Sequence[object]) -> list[str]:
+        return [renames.get(name, name) for name in map(column_name, headings)]
 
+    return _rows(path, required, rename, on_bad_row)
+
+
+def read_fields(
+    path: Path, fields: Mapping[str, Sequence[str]], required: Sequence[str], on_bad_row: OnBadRow | None = None
+) -> Iterator[Row]:
+    """Like `read_table`, but each field takes the first of its headings that the table has and no earlier field took."""
+    wanted = {field: [column_name(heading) for heading in headings] for field, headings in fields.items()}
+
+    @cache
+    def names_for(headings: tuple[object, ...]) -> list[str]:
+        names, taken = [column_name(heading) for heading in headings], dict[str, str]()
+        for field, choices in wanted.items():
+            if found := next((name for name in choices if name in names and name not in taken), None):
+                taken[found] = field
+        return [taken.get(name, "" if name in wanted else name) for name in names]
+
+    return _rows(path, required, lambda headings: names_for(tuple(headings)), on_bad_row)
+
+
+def _rows(path: Path, required: Sequence[str], rename: Rename, on_bad_row: OnBadRow | None) -> Iterator[Row]:
     is_records = path.suffix.lower() in RECORD_SUFFIXES
     for row in _record_rows(path, rename) if is_records else _sheet_rows(path, required, rename):
         if isinstance(row, Row) and (missing := [name for name in required if name not in row.cells]):
-            row = InputError(path, f"has no {', '.join(missing)}", "add the missing field", row.line)
+            cause = f"has no {', '.join(missing)} (saw: {' | '.join(filter(None, row.cells))[:80]!r})"
+            row = InputError(path, cause, "add or rename the field", row.line)
         if isinstance(row, Row):
             yield row
         elif on_bad_row:
@@ -119,11 +144,11 @@ def _cell_text(cell: object) -> str:
     return "" if cell is None else str(cell).strip()
 
 
-def _sheet_rows(path: Path, required: Sequence[str], rename: Callable[[object], str]) -> Iterator[Row | InputError]:
+def _sheet_rows(path: Path, required: Sequence[str], rename: Rename) -> Iterator[Row | InputError]:
     found, widest = False, [""]
     for grid in read_grids(path):
         for start, (_, headings) in enumerate(islice(grid, HEADER_WITHIN_ROWS)):
-            names = [rename(heading) for heading in headings]
+            names = rename(headings)
             widest = max(widest, headings, key=len)
             if set(required) <= set(names):
                 yield from _rows_under(path, headings, names, grid[start + 1 :], required)
@@ -151,11 +176,11 @@ def _rows_under(
             yield Row(line, {name: cell for name, cell in zip(names, padded, strict=False) if name})
 
 
-def _record_rows(path: Path, rename: Callable[[object], str]) -> Iterator[Row | InputError]:
+def _record_rows(path: Path, rename: Rename) -> Iterator[Row | InputError]:
     _check_size(path)
     for line, record in _parquet_records(path) if path.suffix.lower() == ".parquet" else _json_records(path):
         if isinstance(record, dict):
-            yield Row(line, {rename(name): value for name, value in record.items()})
+            yield Row(line, dict(zip(rename(list(record)), record.values(), strict=True)))
         else:
             yield InputError(path, "is not a JSON object", "write one {...} a line", line)
 

@@ -1,0 +1,1 @@
+"""Estonian word forms, by Vabamorf. Only `vabamorf` imports estnltk, which takes seconds."""
