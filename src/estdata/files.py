@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,6 +10,9 @@ import webencodings
 from natsort import natsorted, ns
 
 from estdata.errors import InputError
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+DOCUMENT_SUFFIXES = (".pdf", *IMAGE_SUFFIXES)
 
 
 @contextmanager
@@ -46,7 +49,12 @@ def files_under(folder: Path, suffixes: Collection[str]) -> list[Path]:
         folders[:] = [name for name in folders if not name.startswith(".") and name != "__MACOSX"]
         visible = (Path(root, name) for name in names if not name.startswith((".", "~$")))
         found += (path for path in visible if path.suffix.lower() in suffixes)
-    return natsorted(found, alg=ns.PATH | ns.IGNORECASE)
+    return naturally_sorted(found)
+
+
+def naturally_sorted(paths: Iterable[Path]) -> list[Path]:
+    """card2 before card10."""
+    return natsorted(paths, alg=ns.PATH | ns.IGNORECASE)
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from rapidfuzz import fuzz, process
 
 from estdata.documents.labels import label_of
-from estdata.documents.model import Line, Page, lightness
+from estdata.documents.model import Column, Line, Page, lightness
 from estdata.documents.rows import rows_of
 
 MARGIN_ZONE = 0.17
@@ -26,7 +26,7 @@ def remove_furniture(pages: Sequence[Page], is_heading: Callable[[str], bool] = 
         suspects = {f for f in page.fragments if f in repeated or (round(f.base) in usual and not _starts_entry(f))}
         suspects -= {fragment for fragment in suspects - repeated if is_heading(fragment.text)}
         found = _outermost(page, suspects) | stamped.intersection(page.fragments)
-        page.furniture = rows_of(fragment for fragment in page.fragments if fragment in found)
+        page.furniture = rows_of((f for f in page.fragments if f in found), Column(page, 0, page.width))
         page.fragments = [fragment for fragment in page.fragments if fragment not in found]
     _remove_repeated_shapes(pages)
 
@@ -62,7 +62,7 @@ def _repeated_in_margins(pages: Sequence[Page], is_heading: Callable[[str], bool
             elif not _starts_entry(fragment) or len(fragment.words) > 3:
                 wording = fragment.text if _starts_entry(fragment) else _DIGITS.sub("#", fragment.text)
                 if page.scanned and len(wording) > 6:
-                    match = process.extractOne(wording, spellings, scorer=fuzz.ratio, score_cutoff=75)
+                    match = process.extractOne(wording, spellings, scorer=fuzz.WRatio, score_cutoff=88)
                     spellings += [] if match else [wording]
                     wording = match[0] if match else wording
                 groups[wording, at_top].append((page, fragment))
@@ -72,7 +72,10 @@ def _repeated_in_margins(pages: Sequence[Page], is_heading: Callable[[str], bool
         for (page, fragment), (_, depth) in zip(members, places, strict=True):
             slack = 25 if page.scanned else 3
             company = len({number for number, other in places if abs(other - depth) <= slack})
-            if company >= (max(needed, 0.8 * len(pages)) if _starts_entry(fragment) else needed):
+            # Text repeats by chance too, and the more so the further in it stands.
+            share = 0.8 if _starts_entry(fragment) else 0.5 if fragment.text.isdecimal() else 0.3
+            at_edge = _depth(page, fragment) < OUTER_ZONE and share == 0.3
+            if company >= (needed if at_edge else max(needed, share * len(pages))):
                 found.add(fragment)
     return found
 
@@ -84,22 +87,27 @@ def _alone_at_foot(page: Page, number: Line) -> bool:
 
 def _outermost(page: Page, suspects: set[Line]) -> set[Line]:
     """The suspects that lie outside the body and apart from it; a repeated phrase inside the body is text."""
-    body = [fragment for fragment in page.fragments if fragment not in suspects]
-    found = set()
-    for suspect in suspects:
-        inward = 1 if suspect.base < page.height / 2 else -1
-        distances = [
-            (other.base - suspect.base) * inward / suspect.size
-            for other in body
-            if not page.scanned or (other.x0 < suspect.x1 and other.x1 > suspect.x0 and len(other.text) > 3)
-        ]
-        if _depth(page, suspect) < OUTER_ZONE and not _starts_entry(suspect):
-            clear = not any(_starts_entry(f) and f.x1 < suspect.x0 and abs(f.base - suspect.base) < 2 for f in body)
-        else:
-            clear = not any(-2.5 < distance < 1.75 for distance in distances) and sum(d < 0 for d in distances) <= 3
-        if clear:
-            found.add(suspect)
-    return found
+    while True:
+        body = [fragment for fragment in page.fragments if fragment not in suspects]
+        if page.scanned:
+            body = [fragment for fragment in body if any(map(str.isalnum, fragment.text)) and fragment.size > 8]
+        found = {suspect for suspect in suspects if _stands_clear(page, suspect, body)}
+        if found == suspects:
+            return found
+        suspects = found
+
+
+def _stands_clear(page: Page, suspect: Line, body: list[Line]) -> bool:
+    if _depth(page, suspect) < OUTER_ZONE and not _starts_entry(suspect):
+        return not any(_starts_entry(f) and f.x1 < suspect.x0 and abs(f.base - suspect.base) < 2 for f in body)
+    inward = 1 if suspect.base < page.height / 2 else -1
+    for other in body:
+        distance = (other.base - suspect.base) * inward / suspect.size
+        overlaps = other.x0 < suspect.x1 + suspect.size and other.x1 > suspect.x0 - suspect.size
+        beside = abs(distance) < 0.4 and not page.scanned and (_starts_entry(other) or len(other.words) > 3)
+        if beside or (overlaps and distance < 1.75 and (distance > -2.5 or _depth(page, other) > OUTER_ZONE)):
+            return False
+    return True
 
 
 def _stamps(pages: Sequence[Page]) -> set[Line]:

@@ -16,13 +16,11 @@ from estdata.cache import Cache
 from estdata.documents.model import Page
 from estdata.documents.textlayer import is_garbled, read_text_layer
 from estdata.errors import InputError, ServiceError
-from estdata.files import readable
+from estdata.files import IMAGE_SUFFIXES, readable
 
 if TYPE_CHECKING:
     from estdata.documents.scan import Array, Matrix
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
-SUFFIXES = (".pdf", *IMAGE_SUFFIXES)
 MAX_PAGES = 1000
 MAX_PIXELS = 80_000_000
 SCAN_DPI = 300
@@ -36,6 +34,7 @@ class Document:
 
     pages: list[Page] = field(default_factory=list)
     unread: dict[int, str] = field(default_factory=dict)
+    ocr_problem: str | None = None
 
 
 @contextmanager
@@ -161,7 +160,7 @@ def read_document(path: Path, lang: str, cache: Cache | None = None, threads: in
             except ServiceError as error:
                 if 2 * len(scans) > len(document.pages):
                     raise InputError(path, "is a scan", str(error)) from error
-                document.unread = dict.fromkeys(scans, str(error))
+                document.unread, document.ocr_problem = dict.fromkeys(scans, "it needs OCR"), str(error)
     for page in document.pages:
         if not page.fragments:
             document.unread.setdefault(page.number, "it has a picture but no text" if page.shapes else "it is blank")

@@ -122,6 +122,10 @@ class Line:
             self._text = spell(self.words)
         return self._text
 
+    def forget_text(self) -> None:
+        """To be called after a word's text is changed."""
+        self._text = None
+
     @property
     def page(self) -> Page:
         return self.column.page

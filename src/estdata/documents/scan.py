@@ -34,6 +34,25 @@ def ink_of(gray: Array) -> Gray:
     return np.asarray(cv2.threshold(gray, min(level + 12, INK_LEVEL), 255, cv2.THRESH_BINARY_INV)[1], np.uint8)
 
 
+def components(ink: Array) -> tuple[Array, Array]:
+    """Each pixel's label, and each label's x, y, width, height and area; the background's are zeros.
+
+    OpenCV's own statistics visit every pixel, which takes five times as long on a mostly white page.
+    """
+    count, labels = cv2.connectedComponents(ink)
+    stats = np.zeros((count, 5), np.int64)
+    if count > 1:
+        points = cv2.findNonZero(ink).reshape(-1, 2).astype(np.int64)
+        owners = labels[points[:, 1], points[:, 0]].astype(np.int64)
+        for axis in (0, 1):
+            low, high = np.full(count, 1 << 30), np.zeros(count, np.int64)
+            np.minimum.at(low, owners, points[:, axis])
+            np.maximum.at(high, owners, points[:, axis])
+            stats[1:, axis], stats[1:, axis + 2] = low[1:], (high - low + 1)[1:]
+        stats[:, 4] = np.bincount(owners, minlength=count)
+    return labels, stats
+
+
 def letter_height(stats: Array) -> float:
     """The height of capitals and digits, from the boxes of a picture's connected components."""
     width, height, area = stats[:, 2], stats[:, 3], stats[:, 4]
@@ -49,10 +68,10 @@ def letter_height(stats: Array) -> float:
 def text_angle(gray: Array) -> float | None:
     """Degrees to turn the picture anticlockwise so that its lines are level, either way up. None if it is blank."""
     half = ink_of(cv2.resize(gray, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-    _, _, stats, centres = cv2.connectedComponentsWithStats(half)
-    size = letter_height(stats[1:])
-    extent = stats[1:, 2:4].max(axis=1)
-    points = centres[1:][(extent > 0.45 * size) & (extent < 2.5 * size)]
+    stats = components(half)[1]
+    size = letter_height(stats)
+    extent = stats[:, 2:4].max(axis=1)
+    points = (stats[:, :2] + stats[:, 2:4] / 2)[(extent > 0.45 * size) & (extent < 2.5 * size)]
     if not size or not len(points):
         return None
     if len(points) < 8:

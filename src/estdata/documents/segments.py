@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from estdata.documents.model import Shape
-from estdata.documents.scan import Array, ink_of, letter_height
+from estdata.documents.scan import Array, components, ink_of, letter_height
 from estdata.documents.tesseract import Gray
 
 
@@ -38,27 +38,27 @@ class Snippet:
 
 @dataclass
 class Segments:
-    """In pixels. `size` is the height of the usual capital letter."""
+    """In pixels. `size` is the height of the usual capital letter. `marks` are dots, which OCR misreads."""
 
     size: float = 0.0
     snippets: list[Snippet] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
-    dotted: list[Shape] = field(default_factory=list)
+    marks: list[tuple[str, Shape]] = field(default_factory=list)
 
 
 def segment(gray: Gray) -> Segments:
     gray, ink = gray.copy(), ink_of(gray)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
-    found = Segments(letter_height(stats[1:]))
+    labels, stats = components(ink)
+    found = Segments(letter_height(stats))
     if not found.size:
         return found
-    for label in np.flatnonzero(stats[:, 2:4].max(axis=1) > 0.85 * found.size)[1:]:
+    for label in np.flatnonzero(stats[:, 2:4].max(axis=1) > 0.85 * found.size):
         x, y, width, height, _ = stats[label]
         if max(width, height) > 2.4 * found.size or abs(width - height) < 0.2 * width:
             area = np.s_[y : y + height, x : x + width]
             found.shapes += _take_out(gray[area], ink[area], labels[area] == label, found.size, x, y)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
-    stats[0] = 0
+    if found.shapes:
+        labels, stats = components(ink)
     edge = 0.02 * min(gray.shape)
     for label in np.flatnonzero((stats[:, 3] > 3.4 * found.size) | (stats[:, 2] > 12 * found.size)):
         x, y, width, height, _ = map(int, stats[label])
@@ -66,7 +66,7 @@ def segment(gray: Gray) -> Segments:
         found.shapes += [Shape(x, y, x + width, y + height, "image")] * (inner and min(width, height) > 2 * found.size)
         stats[label] = 0
     stats[stats[:, 4] < max(3, 0.006 * found.size**2)] = 0
-    found.dotted = _take_dotted_lines(stats, found.size)
+    found.marks = _take_dotted_lines(ink, stats, found.size) + _take_stops_after_blanks(found.shapes, stats, found.size)
     found.snippets = _snippets(gray, labels, stats, found.size)
     return found
 
@@ -80,7 +80,8 @@ def _take_out(gray: Array, ink: Array, own: Array, size: float, x: int, y: int) 
         gray[:], ink[:] = 255, 0
         cross = [Shape(x + 3, y + 3, x + 0.8 * width, y + 0.8 * height, "blob")] * bool(inside)
         return [Shape(*whole, "box"), *cross]
-    if max(width, height) <= 2.4 * size:
+    letters_touching = 0.5 * size < height < 1.3 * size and own.mean() > 0.3
+    if max(width, height) <= 2.4 * size or letters_touching:
         return []
     if height > 1.3 * size and own.mean() > 0.6:
         return _invert_panel(gray, ink, own, size, whole)
@@ -89,7 +90,7 @@ def _take_out(gray: Array, ink: Array, own: Array, size: float, x: int, y: int) 
     for kernel, spread in (((1, int(2.4 * size)), (3, 1)), ((int(2.4 * size), 1), (1, 3))):
         thick = cv2.dilate(mask, np.ones(spread, np.uint8)) if max(width, height) > 8 * size else mask
         rules = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones(kernel, np.uint8), borderValue=(0,))
-        for left, top, long, tall, area in cv2.connectedComponentsWithStats(rules)[2][1:]:
+        for left, top, long, tall, area in components(rules)[1][1:]:
             if area / max(long, tall) < 0.5 * size:
                 mx, my = x + left + long / 2, y + top + tall / 2
                 box = (
@@ -128,7 +129,7 @@ def _invert_panel(gray: Array, ink: Array, own: Array, size: float, box: tuple[i
     return [Shape(*box, "image" if is_picture else "fill")]
 
 
-def _take_dotted_lines(stats: Array, size: float) -> list[Shape]:
+def _take_dotted_lines(ink: Array, stats: Array, size: float) -> list[tuple[str, Shape]]:
     dots = np.flatnonzero((stats[:, 4] > 0) & (stats[:, 3] < 0.3 * size) & (stats[:, 2] < size))
     chains: list[list[int]] = []
     for dot in dots[np.argsort(stats[dots, 0])] if len(dots) < 20_000 else ():
@@ -146,10 +147,27 @@ def _take_dotted_lines(stats: Array, size: float) -> list[Shape]:
     for chain in (chain for chain in chains if len(chain) >= 5):
         (x0, y, *_), (x1, _, width, height, _) = stats[chain[0]], stats[chain[-1]]
         evenly = np.ptp(np.diff(stats[chain, 0])) < 0.3 * size
-        if evenly or len(chain) > 8:
-            lines.append(Shape(float(x0), float(y), float(x1 + width), float(y + height), "rule"))
+        # The dots of jää stand in a row too, but with letters right under them.
+        over_letters = ink[y + height + 2 : y + height + int(0.4 * size), x0:x1].mean() > 25
+        if (evenly or len(chain) > 8) and not over_letters:
+            lines.append(("......", Shape(float(x0), float(y), float(x1 + width), float(y + height), "rule")))
             stats[chain] = 0
     return lines
+
+
+def _take_stops_after_blanks(shapes: list[Shape], stats: Array, size: float) -> list[tuple[str, Shape]]:
+    """A full stop or comma after a line to write on has no word to be read with."""
+    stops = []
+    x, y, width, height, area = stats.T
+    for rule in (shape for shape in shapes if shape.kind == "rule" and shape.width > shape.height):
+        at_end = (abs(x - rule.x1 - 0.2 * size) < 0.4 * size) & (abs(y - rule.y0 + 0.3 * size) < 0.25 * size)
+        for dot in np.flatnonzero(at_end & (area > 0) & (height < 0.45 * size) & (width < 0.3 * size))[:1]:
+            mark = "," if height[dot] > 1.5 * width[dot] else "."
+            stops.append(
+                (mark, Shape(rule.x1, float(y[dot]), float(x[dot] + width[dot]), y[dot] + 0.15 * size, "rule"))
+            )
+            stats[dot] = 0
+    return stops
 
 
 def _snippets(gray: Gray, labels: Array, stats: Array, size: float) -> list[Snippet]:

@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
+from xml.etree import ElementTree
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,7 +67,8 @@ class Tesseract:
         import pytesseract
 
         model = require(self.lang)
-        config = "--psm 6 --dpi 300 -c tessedit_do_invert=0" + (f" -c 'tessedit_char_whitelist={only}'" if only else "")
+        config = "--psm 6 --dpi 300 -c tessedit_do_invert=0 -c hocr_char_boxes=1"
+        config += f" -c 'tessedit_char_whitelist={only}'" if only else ""
         key = ["ocr", installed()[0], model, config, image.shape, hashlib.sha256(image.tobytes()).hexdigest()]
         if self.cache and (stored := self.cache.get(key)) is not None:
             return [OcrWord(*word) for word in stored]
@@ -74,11 +77,20 @@ class Tesseract:
         picture = Image.fromarray(image)
         picture.format = "PPM"  # not compressed, to save the time
         try:
-            table = pytesseract.image_to_data(picture, model, config)
+            hocr = pytesseract.image_to_pdf_or_hocr(picture, model, config, extension="hocr")
         except pytesseract.TesseractError as error:
             raise ServiceError(f"Tesseract failed ({error.message}); run `estdata doctor`") from error
-        rows = (row.split("\t") for row in table.splitlines()[1:])
-        words = [OcrWord(row[11], float(row[10]), *map(int, row[6:10])) for row in rows if row[11:] and row[11].strip()]
+        spans = ElementTree.fromstring(hocr).iterfind(".//*[@class='ocrx_word']")
+        words = [word for span in spans if (word := _word(span)).text]
         if self.cache:
             self.cache.put(key, words)
         return words
+
+
+def _word(span: ElementTree.Element) -> OcrWord:
+    """Tesseract's word confidence also counts the space beside the word, so it is rebuilt from the characters'."""
+    x0, y0, x1, y1 = map(int, re.findall(r"\d+", span.attrib["title"])[:4])
+    characters = [character for character in span.iter() if "x_conf " in character.get("title", "")]
+    weakest = min((float(character.attrib["title"].split()[-1]) for character in characters), default=0)
+    text = "".join("".join(character.text or "" for character in characters).split())
+    return OcrWord(text, max(100 - 7 * (100 - weakest), 0), x0, y0, x1 - x0, y1 - y0)

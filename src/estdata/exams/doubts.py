@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from estdata.documents.model import Word
+from estdata.documents.spelling import ocr_doubts, surely_read
 from estdata.exams.draft import Draft, notice_about
 from estdata.items import Notice
 from estdata.languages import Language
@@ -18,11 +20,14 @@ MAX_GAP = 10
 
 def flag_doubts(drafts: Sequence[Draft], language: Language) -> None:
     _flag_odd_counts(drafts)
+    scanned = (line for draft in drafts for line in draft.lines if line.page.scanned)
+    sure = surely_read(word for line in scanned for word in line.words)
     numbered = sum(bool(draft.number) for draft in drafts)
     for draft in drafts:
         lines = draft.lines + draft.shared
         for doubt in {word.doubt for line in lines for word in line.words} & set(_WORD_DOUBTS):
             draft.flag(doubt or "", _WORD_DOUBTS[doubt or ""])
+        draft.flags += ocr_doubts(_words_used(draft), language.code, sure)
         if not draft.number and 2 * numbered > len(drafts):
             draft.flag("layout", "Its number was not found, so its text may begin elsewhere.")
         if language.mentions(draft.question, "emphasis"):
@@ -31,6 +36,14 @@ def flag_doubts(drafts: Sequence[Draft], language: Language) -> None:
         has_pictures = any(s.kind in ("image", "curve") and s.height > 30 for page in pages for s in page.shapes)
         if has_pictures and not draft.pictures and language.mentions(draft.question[-250:], "picture"):
             draft.flag("picture", "It speaks of a picture, and its page has one.")
+
+
+def _words_used(draft: Draft) -> list[Word]:
+    """The words that OCR read and the item's text holds; a slip in its heading or in another gap's row is harmless."""
+    words = [word for line in draft.lines + draft.shared for word in line.words if word.confidence is not None]
+    text = " ".join([draft.question, draft.context or "", *(option.text for option in draft.options)]) if words else ""
+    own = set(text.split())
+    return [word for word in words if word.text in own or (len(word.text) > 2 and word.text.rstrip("-") in text)]
 
 
 def _flag_odd_counts(drafts: Sequence[Draft]) -> None:

@@ -23,7 +23,7 @@ class Draft:
     """An open question has no options. A `tentative` one counts as closed only if the key answers it.
 
     `lines` are its own; `shared` are those of its passage, instruction or word bank. `stated` is an answer that the
-    paper prints beside it.
+    paper prints beside it; `key_fields` is what the key says.
     """
 
     number: str | None
@@ -38,7 +38,8 @@ class Draft:
     tentative: bool = False
     stated: str | None = None
     answer: int | None = None
-    style: object = None
+    key_fields: list[str] = field(default_factory=list)
+    key_region: Region | None = None
 
     def flag(self, code: str, reason: str) -> None:
         if (flag := Flag(code=code, reason=reason)) not in self.flags:
@@ -51,8 +52,12 @@ class Draft:
             return f"task {self.task}, question {self.number}"
         return f"question {self.number}" if self.number else f"the question {self.question[:30]!r}"
 
+    def own_regions(self) -> list[Region]:
+        return regions_of(self.lines, self.pictures)
+
     def origin(self) -> Origin:
-        return Origin(number=self.number, regions=regions_of(self.lines, self.pictures) + regions_of(self.shared))
+        regions = self.own_regions() + regions_of(self.shared)
+        return Origin(number=self.number, regions=[*regions, self.key_region] if self.key_region else regions)
 
 
 def regions_of(lines: Iterable[Line], pictures: Iterable[tuple[Column, Shape]] = ()) -> list[Region]:

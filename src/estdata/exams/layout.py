@@ -8,7 +8,8 @@ from functools import cached_property
 
 from estdata.documents.model import Line
 from estdata.documents.prose import Prose
-from estdata.exams.markers import Run, find_runs, separate_labels
+from estdata.exams.markers import Run, find_runs
+from estdata.exams.mending import mend_labels, separate_labels
 from estdata.exams.numbering import Number, find_numbers
 from estdata.languages import Language
 
@@ -21,6 +22,7 @@ class Layout:
 
     def __init__(self, lines: Sequence[Line], language: Language) -> None:
         self.lines = [separate_labels(line) for line in lines]
+        mend_labels(self.lines)
         self.language = language
         self.prose = Prose(self.lines, language.words["conjunction"])
         self.numbers = find_numbers(self.lines, language)

@@ -15,7 +15,6 @@ _LETTERS = [
     *map(fold_letters, ("АБВГДЕЖЗИКЛМНОП", "ΑΒΓΔΕΖΗΘ")),
 ]
 _NUMBERS = [str(number) for number in range(1, 16)]
-_GLUED = re.compile(r"([*+]?)(\(?[^\W_]\)|[A-Ha-h]\.(?=[^\W_]{2}|\d)|[☐□☒☑○\uf000-\uf0ff])(?=[^.,;:)]|$)")
 _STARTS_NUMBERED = re.compile(r"(?:[^\W\d]+\.? )?\(?\d{1,3}(?:\.\d+)*[.):]?(?: |$)")
 
 
@@ -72,31 +71,6 @@ class Run:
     def __post_init__(self) -> None:
         self.start = min(marker.index for marker in self.markers)
         self.last = max(marker.index for marker in self.markers)
-
-
-def separate_labels(line: Line) -> Line:
-    """Make each label one word: `A)Tartu` is two, `( A )` is one."""
-    if not any(len(word.text) <= 2 or not word.text[:4].isalnum() for word in line.words):
-        return line
-    words: list[Word] = []
-    for word in line.words:
-        text = word.text
-        leads = not words or word.x0 - words[-1].x1 > word.size
-        if text in (")", "]", ".", ".-") and words and len(words[-1].text) <= 3 and label_of(words[-1].text + text):
-            opening = len(words) > 1 and words[-2].text == {")": "(", "]": "["}.get(text)
-            parts = [*words[-1 - opening :], word]
-            words[-1 - opening :] = [replace(parts[0], text="".join(part.text for part in parts), x1=word.x1)]
-        elif text in (")", "]") and words and words[-1].text + text in ("()", "[]"):
-            words[-1] = replace(words[-1], text=words[-1].text + text, x1=word.x1)
-        elif not text[:4].isalnum() and (glued := _GLUED.match(text)) and (leads or glued[2][-1] != "."):
-            for end in (len(glued[1]), len(glued[2])):
-                if 0 < end < len(word.text):
-                    head, word = word.split(end)
-                    words.append(head)
-            words.append(word)
-        else:
-            words.append(word)
-    return line if words == line.words else line.part(words)
 
 
 def find_runs(lines: Sequence[Line]) -> tuple[list[Run], list[Run]]:

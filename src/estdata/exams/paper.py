@@ -7,28 +7,18 @@ from dataclasses import dataclass, field
 from estdata.documents.columns import reading_order
 from estdata.documents.drawings import spell_out_drawings
 from estdata.documents.furniture import remove_furniture
-from estdata.documents.model import Column, Line, Page
-from estdata.documents.rows import rows_of
+from estdata.documents.model import Line, Page
 from estdata.exams.answers import settle_answers, shown_answers
 from estdata.exams.doubts import flag_doubts, numbering_gaps
 from estdata.exams.draft import Draft, notice_about
-from estdata.exams.keys.entries import Entry, read_entries
+from estdata.exams.keys.entries import Entry
+from estdata.exams.keys.files import Key, document_rows, entries_of, page_rows
 from estdata.exams.keys.lookup import Lookup, look_up
-from estdata.exams.keys.tokens import LETTER
 from estdata.exams.keys.variants import Variant, paper_variants, parse_variant
 from estdata.exams.layout import Layout
 from estdata.exams.questions import QuestionReader
-from estdata.items import Candidate, Choice, Notice, Origin, Reading
+from estdata.items import Candidate, Choice, Notice, Reading
 from estdata.languages import Language
-
-
-@dataclass
-class Key:
-    """A key's file: `pages` of a PDF or scan, or else `sheets`, the ways to see a table or text file as rows."""
-
-    name: str
-    pages: list[Page] = field(default_factory=list)
-    sheets: list[list[Line]] = field(default_factory=list)
 
 
 @dataclass
@@ -41,6 +31,8 @@ class Paper:
     headers: list[str]
     key_lines: list[Line]
     notices: list[Notice] = field(default_factory=list)
+    unused: list[Entry] = field(default_factory=list)
+    ocr_problem: str | None = None
 
     @property
     def closed(self) -> list[Draft]:
@@ -79,32 +71,47 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
         if stop == len(layout.lines) or page.number < layout.lines[stop].page.number or page.number == 1
         for line in page.furniture
     ]
-    return Paper(pages, layout, drafts, headers, layout.lines[reader.used if stop == len(layout.lines) else stop :])
+    return Paper(pages, layout, drafts, headers, layout.lines[min(reader.used, stop) :])
 
 
 def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None:
     language, closed = paper.layout.language, paper.closed
     wanted = [parse_variant(variant, language)] if variant else paper_variants(paper.headers, language)
-    attempts = [look_up(paper.drafts, entries, language, wanted) for entries in _key_readings(paper, key, wanted)]
-    lookup = max(
-        attempts, key=lambda found: (sum(map(bool, found.meanings.values())), bool(found.problem)), default=Lookup()
-    )
-    answered = sum(map(bool, lookup.meanings.values()))
-    if key is None and answered < 0.4 * len([draft for draft in closed if not draft.tentative]) and not lookup.problem:
-        lookup = Lookup()
-    elif key is None and answered:
-        paper.drafts = [draft for draft in paper.drafts if draft.options or draft.lines[0] not in paper.key_lines]
+    lookup = _best_lookup(paper, key, wanted)
+    if key is None and lookup.entries:
+        key_lines = set(paper.key_lines)
+        paper.drafts = [draft for draft in paper.drafts if draft.options or draft.lines[0] not in key_lines]
     settle_answers(closed, lookup, language)
+    for draft, entry in lookup.entries.items():
+        draft.key_fields, draft.key_region = entry.fields, entry.region()
+        if not entry.variant and key and key.shared:
+            draft.flag("variant", f"{key.name} is the key of several papers, but names no versions.")
+        elif not entry.variant and variant and entry.row and entry.row.page.scanned:
+            draft.flag("variant", f"OCR found no heading for {variant} in the key.")
+    paper.unused = lookup.unused
     certain = [draft for draft in closed if not draft.tentative]
     flag_doubts(certain, language)
     paper.notices += numbering_gaps(paper.drafts)
     reported = {notice.origin.number for notice in paper.notices}
     if lost := [entry.number for entry in lookup.unused if entry.number not in reported]:
-        message = f"the key answers {', '.join(lost[:8])}{' and more' * (len(lost) > 8)}, which the paper does not seem to ask"
-        paper.notices.append(Notice(code="unused-answers", message=message, origin=Origin()))
+        listed = ", ".join(lost[:8]) + " and more" * (len(lost) > 8)
+        paper.notices.append(Notice(code="unused-answers", message=f"the key answers {listed}, which were not found"))
     if certain and all(draft.answer is None for draft in certain):
         cause = f"no answers could be read from {key.name}" if key else "no key was found; give one with --key"
         paper.notices.append(Notice(code="no-key", message=lookup.problem or cause))
+
+
+def _best_lookup(paper: Paper, key: Key | None, wanted: Sequence[Variant]) -> Lookup:
+    def worth(lookup: Lookup) -> tuple[int, bool]:
+        return sum(map(bool, lookup.meanings.values())), bool(lookup.problem)
+
+    language = paper.layout.language
+    best = max(
+        (look_up(paper.drafts, entries, language, wanted) for entries in _key_readings(paper, key, wanted)), key=worth
+    )
+    # What follows the last question may be anything; a few numbers with letters do not make it a key.
+    too_few = worth(best)[0] < 0.4 * sum(not draft.tentative for draft in paper.closed)
+    return Lookup() if key is None and too_few and not best.problem else best
 
 
 def _is_example(draft: Draft) -> bool:
@@ -142,61 +149,36 @@ def _key_heading(layout: Layout) -> int:
 
 
 def _key_readings(paper: Paper, key: Key | None, wanted: Sequence[Variant]) -> list[list[Entry]]:
-    language = paper.layout.language
     if key is None:
-        rows = _page_rows(paper.key_lines, paper.pages)
-        return [read_entries(rows, language, wanted) or _unnumbered(rows, paper.drafts)]
-    if key.pages:
-        rows = [row for page in key.pages for row in rows_of(page.fragments, _whole(page))]
-        if copy := _answered_copy(key.pages, paper):
+        views = [page_rows(paper.key_lines, paper.pages)]
+    elif key.pages:
+        views = [document_rows(key.pages)]
+        if (copy := _answered_copy(key.pages, paper)) is not None:
             return [copy]
-        return [read_entries(rows, language, wanted) or _unnumbered(rows, paper.drafts)]
-    return [read_entries(rows, language, wanted) or _unnumbered(rows, paper.drafts) for rows in key.sheets]
+    else:
+        views = key.sheets
+    return [entries_of(rows, paper.drafts, paper.layout.language, wanted) for rows in views]
 
 
-def _page_rows(lines: Sequence[Line], pages: Sequence[Page]) -> list[Line]:
-    """Rows right across the page: a key's tables side by side are not columns to read one after the other."""
-    rows = []
-    for page in pages:
-        if own := [line for line in lines if line.page is page]:
-            opens_page = min(line.base for line in own) <= min(f.base for f in page.fragments) + 1
-            headers = [line for line in page.furniture if opens_page and line.base < page.height / 2]
-            rows += rows_of(own + headers, _whole(page))
-    return rows
-
-
-def _whole(page: Page) -> Column:
-    return Column(page, 0, page.width)
-
-
-def _answered_copy(pages: Sequence[Page], paper: Paper) -> list[Entry]:
-    """The entries of a key that is the paper again, with the answers marked in it."""
+def _answered_copy(pages: Sequence[Page], paper: Paper) -> list[Entry] | None:
+    """The entries of a key that is the paper again, with the answers marked in it. None for any other key."""
     language = paper.layout.language
     texts = {option.text for draft in paper.closed for option in draft.options if len(option.text) > 3}
     whole = " ".join(fragment.text for page in pages for fragment in page.fragments)
     if not texts or sum(text[:25] in whole for text in texts) < 0.7 * len(texts):
-        return []
+        return None
     copy = find_questions(pages, language).closed
-    shown = shown_answers(copy, language)
     if 2 * len(copy) < len(paper.closed):
-        return []
+        return None
+    shown = shown_answers(copy, language)
+    # By the option's text and not its letter, in case the copy is of another version.
     return [
         Entry(
             draft.number or "",
-            [draft.options[at].text for at in shown[draft].indexes],
+            [draft.options[at].text for at in meaning.indexes],
             draft.task,
-            doubt=shown[draft].doubt,
+            doubt=meaning.doubt,
+            by_text=True,
         )
-        for draft in copy
-        if draft in shown
-    ] or [Entry("", [])]
-
-
-def _unnumbered(rows: Sequence[Line], drafts: Sequence[Draft]) -> list[Entry]:
-    """A row of letters with no numbers is a key only if it has exactly one letter for each question."""
-    letters = [
-        word.text for row in rows if all(LETTER.fullmatch(word.text) for word in row.words) for word in row.words
+        for draft, meaning in shown.items()
     ]
-    if len(letters) != len(drafts):
-        return []
-    return [Entry(draft.number or "", [letter], draft.task) for draft, letter in zip(drafts, letters, strict=True)]

@@ -225,7 +225,6 @@ class QuestionReader:
         stem = figures.without_labels(stem[1:] if stem and stem[0].text in self._tags else stem)
         stem = [line for line in stem if not ONLY_BLANKS.fullmatch(line.text) or len(line.text) < 25]
         draft = Draft(number.text if number else None, layout.text(stem), block.options, lines[span.start : block.end])
-        draft.style = run.style
         figures.flag(draft)
         if block.doubt:
             draft.flag("layout", block.doubt)

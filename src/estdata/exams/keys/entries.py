@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 
 from estdata.documents.drawings import CROSSES
 from estdata.documents.labels import fold_letters, label_of
-from estdata.documents.model import Line, Word
+from estdata.documents.model import Line, Word, enclosing
 from estdata.exams.keys.tokens import DASHES, LETTER, counting_columns, counts_up, number_of, tokenised
-from estdata.exams.keys.variants import Variant, plain_name, variants_in
+from estdata.exams.keys.variants import Variant, mend_variant_words, plain_name, variants_in
 from estdata.exams.marks import look_of
+from estdata.items import Region
 from estdata.languages import Cue, Language
 
 _ROLES: tuple[Cue, ...] = ("answer", "points", "task", "number", "question", "variant")
@@ -28,10 +29,19 @@ class Entry:
     row: Line | None = None
     place: tuple[float, ...] = ()
     cells: list[Line] = field(default_factory=list)
+    label: Word | None = None
+    by_text: bool = False
+
+    def region(self) -> Region | None:
+        """Where the key prints it, if the key has pages."""
+        if not self.row or not self.label or not self.row.page.width:
+            return None
+        return self.row.page.region(enclosing(line.box for line in [Line([self.label]), *self.cells]))
 
 
 def read_entries(rows: Sequence[Line], language: Language, wanted: Sequence[Variant] = ()) -> list[Entry]:
     """`wanted` lets a heading that is only a name, such as `B` or `Blue`, be seen as a version's."""
+    mend_variant_words(rows, language)
     return _Reader([tokenised(row) for row in rows], language, wanted).read()
 
 
@@ -323,7 +333,7 @@ class _Reader:
         cells = [cell for cell in cells if self._role_above(cell) not in ("points", "variant")]
         if len(self.versions) < 2:
             cells = [cell for cell in cells if self._role_above(cell) == "answer"] or cells
-        entry = Entry(number, [self._field(cell) for cell in cells], task, None, None, row, place, cells)
+        entry = Entry(number, [self._field(cell) for cell in cells], task, None, None, row, place, cells, word)
         self._pick_styled(entry, row)
         if any(w.doubt or (w.confidence is not None and w.confidence < 70) for cell in cells for w in cell.words):
             entry.doubt = "The key's entry was hard to read."
@@ -402,4 +412,6 @@ class _Reader:
                 )
                 unsure = len(fields) != len(versions) and _distance(heading, cell) > cell.size
                 doubt = "It is not clear which version this entry of the key is for." if unsure else entry.doubt
-                self.entries.append(Entry(entry.number, [text], entry.task, variant, doubt, entry.row, entry.place))
+                self.entries.append(
+                    Entry(entry.number, [text], entry.task, variant, doubt, entry.row, entry.place, [cell], entry.label)
+                )

@@ -244,6 +244,8 @@ def _numbers_count(entries: dict[Draft, Entry]) -> bool:
 
 def _meaning(draft: Draft, entry: Entry, language: Language, numbers_count: bool) -> Meaning:
     fields = entry.fields
+    if entry.by_text:
+        return Meaning([at for at, option in enumerate(draft.options) if option.text in fields], doubt=entry.doubt)
     if len(fields) > 1 and not all(number_of(text) for text in fields):
         # Beside a letter or a word, a number is the points or a code.
         fields = [text for text in fields if not number_of(text)]

@@ -1,11 +1,15 @@
 """Booklet versions: `Variant A`, `Tipo 1`, `II rühm`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
 from estdata.documents.labels import fold_letters
+from estdata.documents.model import Line
 from estdata.languages import Language, language
 
 _ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5", "VI": "6"}
@@ -41,6 +45,16 @@ def variants_in(text: str, profile: Language) -> Iterator[tuple[Variant, int, in
         word = (match["word"] or match["last"]).casefold().split()[0]
         if not profile.regex("answer").match(text[max(match.start() - 5, 0) :]):
             yield Variant(word, plain_name(match["name"] or match["first"])), match.start(), match.end()
+
+
+def mend_variant_words(rows: Sequence[Line], profile: Language) -> None:
+    """A heading that OCR read as `Grupps A` must not go unseen, or its table would pass for another version's."""
+    names = [name for name in profile.words["variant"] if len(name) > 4]
+    for row in (row for row in rows if row.page.scanned):
+        for word in row.words:
+            if near := process.extractOne(word.text.casefold(), names, scorer=Levenshtein.distance, score_cutoff=1):
+                word.text = near[0] if near[1] else word.text
+        row.forget_text()
 
 
 def parse_variant(text: str, profile: Language) -> Variant:

@@ -220,7 +220,7 @@ def _unlettered_bank(task: Task, lines: Sequence[Line]) -> tuple[list[Option], l
         if (
             plain
             and not _is_answer_grid(line)
-            and (len(words) >= 3 and not used or follows and (len(words) > 1 or used[-1].text[-1] == ","))
+            and ((len(words) >= 3 and not used) or (follows and (len(words) > 1 or used[-1].text[-1] == ",")))
         ):
             bank += [Option("", word.strip(",;")) for word in words]
             used.append(line)

@@ -1,0 +1,97 @@
+"""A deck's faces -> candidates."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from estdata.cards.faces import Face
+from estdata.cards.matching import Fit
+from estdata.cards.pairing import Pair, pair_sides
+from estdata.cards.sides import Side, read_sides
+from estdata.documents.spelling import ocr_doubts, surely_read
+from estdata.exams.draft import Draft, regions_of
+from estdata.exams.excerpts import Excerpt, pieces_of
+from estdata.items import Candidate, Choice, Notice, Origin, Reading, SourceInfo
+from estdata.languages import Language
+
+
+def read_deck(faces: Sequence[Face], language: Language) -> tuple[Reading, list[Excerpt]]:
+    """The deck's items, and their places as excerpts for a second reader."""
+    sides = read_sides(faces, language)
+    pairs = {side: pair for pair in pair_sides(sides) for side in (pair.first, pair.second)}
+    counts = Counter(len(draft.options) for side in sides for draft, _ in side.questions)
+    reading, excerpts = Reading(detected=SourceInfo(lang=language.code)), []
+    for side in sides:
+        pair = pairs.get(side)
+        found = pair.fits[side] if pair else [Fit("none")] * len(side.questions)
+        for (draft, turn), fit in zip(side.questions, found, strict=True):
+            draft.number = side.number or (pair and (pair.first.number or pair.second.number))
+            answers = {None: fit.answer.texts[:1] if fit.answer else []}
+            excerpts.append(
+                Excerpt(pieces_of(draft.lines), len(reading.candidates) if draft.options else None, answers)
+            )
+            if not draft.options:
+                message = f"{_place(side)}: a question has no options to choose from: {draft.question[:50]!r}"
+                reading.notices.append(
+                    Notice(code="open-question", message=message, origin=Origin(regions=[side.face.region]))
+                )
+                continue
+            _settle_answer(draft, turn, side, fit, pair)
+            usual, times = counts.most_common(1)[0]
+            if len(draft.options) != usual and times >= 0.7 * counts.total():
+                draft.flag(
+                    "option-count", f"It has {len(draft.options)} options, where the other questions have {usual}."
+                )
+            reading.candidates.append(_candidate(draft, fit, language))
+        if problem := _unaccounted(side, pair):
+            origin = Origin(number=side.number, regions=[side.face.region])
+            reading.notices.append(Notice(code="unread-card", message=f"{_place(side)}: {problem}", origin=origin))
+            asked = {half.turn for half in side.face.halves} - {turn for _, turn in side.questions}
+            excerpts += [Excerpt(pieces_of(half.lines)) for half in side.face.halves if half.turn in asked]
+    return reading, excerpts
+
+
+def _place(side: Side) -> str:
+    region = side.face.region
+    return f"{region.file}, page {region.page}" + (f", card {side.number}" if side.number else "")
+
+
+def _unaccounted(side: Side, pair: Pair | None) -> str | None:
+    if pair is None:
+        return None if side.questions else "a card has no question, and answers no other card"
+    back = pair.second if side is pair.first else pair.first
+    if not back.questions and len({answer.turn for answer in back.answers}) > len(side.questions):
+        return "the back has more answers than questions were found on the front"
+    return None
+
+
+def _settle_answer(draft: Draft, turn: int, side: Side, fit: Fit, pair: Pair | None) -> None:
+    draft.answer = fit.index
+    if pair is None or fit.answer is None:
+        draft.flag("pairing", "No back with an answer to this question was found.")
+        return
+    if fit.kind == "none":
+        draft.flag("pairing", f"The back's answer {fit.answer.texts[0][:40]!r} is none of the options.")
+    elif fit.doubt:
+        draft.flag("key-doubt", fit.doubt)
+    if pair.doubt:
+        draft.flag("pairing", pair.doubt)
+    own = pair.fits[side]
+    if fit.kind == "letter" and any(other.kind == "none" and other.answer for other in pair.all_fits):
+        draft.flag("pairing", "Another answer on this back fits nothing, so it may be another card's back.")
+    back = pair.second if side is pair.first else pair.first
+    letters = {answer.texts[0] for answer in back.answers}
+    if fit.kind == "letter" and len(letters) > 1 and all(other.kind == "letter" for other in own):
+        two_ways = len({answer.turn for answer in back.answers}) > 1
+        if len(back.answers) != len(own) or (two_ways and (turn % 2 or fit.answer.turn != turn)):
+            draft.flag("pairing", "The answers are only letters, and nothing shows which is for which question.")
+
+
+def _candidate(draft: Draft, fit: Fit, language: Language) -> Candidate:
+    words = [word for line in draft.lines for word in line.words]
+    # The back is a second reading of the right option.
+    sure = surely_read(word for line in (fit.answer.lines if fit.answer else ()) for word in line.words)
+    shown = " ".join([draft.question, *(option.text for option in draft.options)])
+    flags = draft.flags + ocr_doubts([word for word in words if word.text in shown], language.code, sure)
+    content = Choice(question=draft.question, options=[option.text for option in draft.options], answer=draft.answer)
+    regions = regions_of(draft.lines) + regions_of(fit.answer.lines if fit.answer else ())
+    return Candidate(content, Origin(number=draft.number, regions=regions), tuple(flags))

@@ -1,0 +1,113 @@
+"""One side of a card as lines of text, whichever way up each half of it is printed."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from estdata.cards.outline import Outline, find_outlines
+from estdata.documents.load import page_picture
+from estdata.documents.model import Column, Line, enclosing
+from estdata.documents.ocr import half_turn, page_of, straightened, upside_down
+from estdata.documents.rows import rows_of
+from estdata.documents.scan import Array, Matrix
+from estdata.documents.segments import Segments, Snippet
+from estdata.documents.snippet_ocr import Words, read_snippets, reread_labels
+from estdata.documents.tesseract import Tesseract
+from estdata.items import Region
+
+
+@dataclass
+class Half:
+    """The lines that read one way up. `turn` is that way on the scan, in quarter turns: 0 is upright."""
+
+    lines: list[Line]
+    turn: int
+
+
+@dataclass
+class Face:
+    """`sheet` counts the deck's scanned pages. `centre` is the card's place on it, as shares of its width and height."""
+
+    region: Region
+    centre: tuple[float, float]
+    colour: tuple[float, ...]
+    halves: list[Half] = field(default_factory=list)
+    sheet: int = 0
+
+
+def read_faces(path: Path, number: int, name: str, tesseract: Tesseract) -> list[Face]:
+    """The faces on one scanned page; none if it is blank."""
+    rgb, to_display = page_picture(path, number, colour=True)
+    faces = [_read_face(rgb, outline, to_display, number, name, tesseract) for outline in find_outlines(rgb)]
+    return faces if any(face.halves for face in faces) else []
+
+
+def _read_face(rgb: Array, outline: Outline, to_display: Matrix, number: int, name: str, tesseract: Tesseract) -> Face:
+    card, to_sheet = outline.cut_out(rgb)
+    corners = outline.corners * to_display[0, 0]
+    x0, y0, x1, y1 = (round(max(float(v), 0), 1) for v in enclosing((x, y, x, y) for x, y in corners))
+    centre = outline.corners.mean(axis=0) / rgb.shape[1::-1]
+    colour = np.median(card[::8, ::8].reshape(-1, 3), axis=0)
+    shares = tuple(colour / max(float(colour.sum()), 1))
+    face = Face(Region(page=number, bbox=(x0, y0, x1, y1), file=name), (float(centre[0]), float(centre[1])), shares)
+    upright, back, (height, width) = straightened(cv2.cvtColor(card, cv2.COLOR_RGB2GRAY))
+    if not upright.snippets:
+        return face
+    flipped = upside_down(upright, width, height)
+    # Tesseract's own orientation detection fails on so little text; reading both ways and comparing does not.
+    words = read_snippets([upright.snippets, flipped.snippets], upright.size, tesseract)
+    is_upright = _ways_up(upright.snippets, flipped.snippets, words)
+    chosen = {
+        a if up else b: words[a if up else b]
+        for a, b, up in zip(upright.snippets, flipped.snippets, is_upright, strict=True)
+    }
+    reread_labels(chosen, upright.size, tesseract)
+    for found, matrix in ((upright, back), (flipped, back @ half_turn(width, height))):
+        whole = to_display @ _affine(to_sheet, card.shape) @ matrix
+        if half := _half(found, chosen, number, name, (width, height), whole):
+            face.halves.append(half)
+    face.halves.sort(key=lambda half: half.turn)
+    return face
+
+
+def _affine(perspective: Matrix, shape: tuple[int, ...]) -> Matrix:
+    """Near enough for boxes, which only say where to crop."""
+    points = np.array([(0, 0), (shape[1], 0), (0, shape[0])], np.float32)
+    return np.vstack(
+        [cv2.getAffineTransform(points, cv2.perspectiveTransform(points[None], perspective)[0]), [0, 0, 1]]
+    )
+
+
+def _ways_up(upright: list[Snippet], flipped: list[Snippet], words: Words) -> list[bool]:
+    """The card divides at one height into two ways up, so 1881 or a lone letter follows the text around it."""
+
+    def sense(snippet: Snippet) -> float:
+        return sum(sum(map(str.isalnum, word.text)) * (max(word.confidence, 20) / 100) ** 3 for word in words[snippet])
+
+    order = sorted(range(len(upright)), key=lambda at: upright[at].base)
+    leads = [sense(upright[at]) - sense(flipped[at]) for at in order]
+    # Text reads from the card's edge inwards, so where the evidence is even, the cut is at the widest gap.
+    gaps = [0.0, *np.diff([upright[at].base for at in order]), 0.0]
+    scores = {
+        (cut, sign): sign * (sum(leads[:cut]) - sum(leads[cut:]))
+        + gaps[cut] / max(*gaps, 1) * (0.6 if sign > 0 else -1.5)
+        for cut in range(len(order) + 1)
+        for sign in (1, -1)
+        if cut in (0, len(order)) or gaps[cut] > upright[order[cut]].height
+    }
+    cut, sign = max(scores, key=scores.__getitem__)
+    ways = {at: (place < cut) == (sign > 0) for place, at in enumerate(order)}
+    return [ways[at] for at in range(len(upright))]
+
+
+def _half(found: Segments, words: Words, number: int, name: str, size: tuple[int, int], matrix: Matrix) -> Half | None:
+    own = {snippet: words[snippet] for snippet in found.snippets if snippet in words}
+    page = page_of(Segments(found.size, shapes=found.shapes), own, number, size, matrix)
+    page.file = name
+    if not page.fragments:
+        return None
+    left = min(fragment.x0 for fragment in page.fragments)
+    lines = rows_of(page.fragments, Column(page, left, page.width - left))
+    return Half(lines, round(np.degrees(np.arctan2(matrix[1, 0], matrix[0, 0])) / 90) % 4)

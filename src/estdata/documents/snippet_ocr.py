@@ -1,0 +1,144 @@
+"""Reading snippets with Tesseract.
+
+Its own page analysis drops lone numbers and letters, reads rules and boxes as text, and mixes columns. So the
+snippets are pasted row by row on a clean sheet, read in one call, and their words put back in their places.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from estdata.documents.segments import Snippet
+from estdata.documents.tesseract import OcrWord, Tesseract
+
+SURE = 80
+MAX_SHEET_HEIGHT = 20_000
+_LABEL_CHARACTERS = "0123456789ABCDEFGHabcdefgh()., "
+_LABEL = re.compile(r"\(?(?:\d+(?:[.,]\d+)?|[A-H]+|[a-h])[.)]?")
+_MISREAD_LABELS = str.maketrans("©€$§&lIı|O", "CC55811110")
+
+Words = dict[Snippet, list[OcrWord]]
+_Row = list[tuple[Snippet, float]]
+"""Snippets, each with the gap before it in letter heights."""
+
+
+def read_snippets(groups: Sequence[Sequence[Snippet]], size: float, tesseract: Tesseract) -> Words:
+    """Each snippet's words, placed on the picture that it was cut from. Rows are formed within each group."""
+    rows: list[_Row] = []
+    for row in (row for group in groups for row in _rows(group, size)):
+        if all(_is_short(snippet, size) for snippet in row):
+            rows += [_in_company(snippet, size, "Test", "the") for snippet in row]
+        else:
+            rows.append([(snippet, 1.5) for snippet in row])
+    return _read_rows(rows, [snippet for group in groups for snippet in group], size, tesseract)
+
+
+def reread_labels(words: Words, size: float, tesseract: Tesseract) -> None:
+    """Read short, doubtful snippets again as labels: with no word around it, C comes out as © or €."""
+    doubtful = [
+        snippet for snippet, own in words.items() if _is_short(snippet, size) and _is_doubtful(snippet, own, size)
+    ]
+    rows = [_in_company(snippet, size, "Bad", "Bad") for snippet in doubtful]
+    for snippet, second in _read_rows(rows, doubtful, size, tesseract, _LABEL_CHARACTERS).items():
+        before, after = _spelled(words[snippet]), _spelled(second)
+        agree = before.strip(":.,").translate(_MISREAD_LABELS).casefold() in (after.casefold(), 2 * after.casefold())
+        if _is_label(snippet, after) and (
+            agree or not (_is_label(snippet, before) or before.isalpha() > (len(before) < 2))
+        ):
+            words[snippet] = [word._replace(confidence=max(word.confidence, SURE * agree)) for word in second]
+        elif _is_label(snippet, after) and not _is_label(snippet, before) and len(before) > snippet.letters:
+            words[snippet] = second
+
+
+def certainty(words: Words) -> float:
+    """The mean confidence of the characters."""
+    read = [word for own in words.values() for word in own]
+    return sum(word.confidence * len(word.text) for word in read) / max(sum(len(word.text) for word in read), 1)
+
+
+def _spelled(words: list[OcrWord]) -> str:
+    return "".join(word.text for word in words)
+
+
+def _is_short(snippet: Snippet, size: float) -> bool:
+    return snippet.x1 - snippet.x < 3 * max(size, snippet.height) and snippet.letters <= 3
+
+
+def _is_label(snippet: Snippet, text: str) -> bool:
+    room = max(snippet.letters, round((snippet.x1 - snippet.x) / snippet.height / 0.9))
+    return bool(_LABEL.fullmatch(text)) and snippet.letters <= len(re.sub("[.,]", "", text)) <= room
+
+
+def _is_doubtful(snippet: Snippet, own: list[OcrWord], size: float) -> bool:
+    text = _spelled(own)
+    if (
+        snippet.height < 0.7 * size
+        or snippet.x1 - snippet.x < 0.3 * size
+        or (_is_label(snippet, text) and text[-1] in ".)")
+    ):
+        return False
+    return not own or min(word.confidence for word in own) < SURE or text[0] in "©€$§&"
+
+
+def _rows(snippets: Sequence[Snippet], size: float) -> list[list[Snippet]]:
+    rows: list[list[Snippet]] = []
+    for snippet in sorted(snippets, key=lambda snippet: snippet.base):
+        if not rows or snippet.base - rows[-1][0].base > 0.5 * size:
+            rows.append([])
+        rows[-1].append(snippet)
+    return [sorted(row, key=lambda snippet: snippet.x) for row in rows]
+
+
+def _in_company(snippet: Snippet, size: float, before: str, after: str) -> _Row:
+    """A lone number or letter between two printed words, without which Tesseract would take it for noise."""
+    height = round(min(max(snippet.height, 0.75 * size), 3 * size))
+    return [(_printed(before, height), 1.5), (snippet, 0.5), (_printed(after, height), 0.5)]
+
+
+@lru_cache(maxsize=64)
+def _printed(word: str, height: int) -> Snippet:
+    font = ImageFont.load_default(1.39 * height)
+    _, top, right, bottom = map(int, font.getbbox(word, anchor="ls"))
+    image = Image.new("L", (right + 2, bottom - top + 4), 255)
+    ImageDraw.Draw(image).text((0, 2 - top), word, 0, font, anchor="ls")
+    return Snippet(np.asarray(image), 0, 0, 2 - top, 0, height, len(word), 0)
+
+
+def _read_rows(
+    rows: Sequence[_Row], wanted: Sequence[Snippet], size: float, tesseract: Tesseract, only: str | None = None
+) -> Words:
+    words: Words = {snippet: [] for snippet in wanted}
+    placed: list[tuple[Snippet, int, int]] = []
+    top = int(size)
+    for row in rows:
+        ascent, x = max(int(snippet.base - snippet.y) for snippet, _ in row), 0
+        for snippet, gap in row:
+            x += int(gap * size)
+            placed.append((snippet, x, top + ascent - int(snippet.base - snippet.y)))
+            x += snippet.image.shape[1]
+        top = max(y + snippet.image.shape[0] for snippet, _, y in placed[-len(row) :]) + int(0.6 * size)
+        if top > MAX_SHEET_HEIGHT or row is rows[-1]:
+            _read_sheet(placed, size, tesseract, only, words)
+            placed, top = [], int(size)
+    return words
+
+
+def _read_sheet(
+    placed: list[tuple[Snippet, int, int]], size: float, tesseract: Tesseract, only: str | None, words: Words
+) -> None:
+    boxes = np.array([(x, y, x + snippet.image.shape[1], y + snippet.image.shape[0]) for snippet, x, y in placed])
+    sheet = np.full((boxes[:, 3].max() + int(size), boxes[:, 2].max() + int(size)), 255, np.uint8)
+    for (snippet, _, _), (x0, y0, x1, y1) in zip(placed, boxes, strict=True):
+        sheet[y0:y1, x0:x1] = snippet.image
+    # Tesseract reads soft edges better than the steps of a black-and-white scan.
+    for word in tesseract.words(np.asarray(cv2.GaussianBlur(sheet, (0, 0), 0.025 * size), np.uint8), only):
+        across = (np.minimum(boxes[:, 2], word.left + word.width) - np.maximum(boxes[:, 0], word.left)).clip(0)
+        down = (np.minimum(boxes[:, 3], word.top + word.height) - np.maximum(boxes[:, 1], word.top)).clip(0)
+        at = int((across * down).argmax())
+        snippet, x, _ = placed[at]
+        if snippet in words and across[at] * down[at]:
+            words[snippet].append(word._replace(left=snippet.x + max(word.left - x, 0), width=int(across[at])))

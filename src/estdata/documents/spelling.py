@@ -1,0 +1,79 @@
+"""Words that OCR may have got wrong. They are pointed out, never corrected."""
+
+import re
+from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
+from itertools import product
+
+from estdata.documents.labels import label_of
+from estdata.documents.model import Word
+from estdata.items import Flag
+
+LOW_CONFIDENCE = 70
+_PUNCTUATION = '.,;:?!()„“”"'
+# Digits among letters (H2504 for H₂SO₄), a capital inside a word (HiIV), and signs that stand in for others.
+_ODD = re.compile(
+    r"[^\W\d_]\d|\d[^\W\d_]\d|[a-zäöüõ][A-Z]|^[A-Z]+I\W*$(?<![IVX]{2})|[|°®©™¢£§\\{}_~^*]\W*$|[/\d]\w?\?|[|\\{}~]"
+)
+_LOOKALIKES = ("oõöd", "aä", "uü", "sš", "zž", "il", "OÕÖ", "AÄ", "UÜ", "SŠ", "ZŽ", "Il", "öäõ", "ec", "nh", "tf")
+_LOOKALIKE_PAIRS = (("ii", "ü"), ("rn", "m"), ("m", "rn"), ("ti", "ü"), ("li", "ü"), ("6", "õ"), ("6", "ö"))
+
+
+def surely_read(words: Iterable[Word]) -> set[str]:
+    """The words that OCR was sure of somewhere in a document, which vouch for their doubtful copies."""
+    return {word.text.strip(_PUNCTUATION) for word in words if (word.confidence or 0) >= 90}
+
+
+def ocr_doubts(words: Iterable[Word], lang: str, sure: Container[str] = ()) -> list[Flag]:
+    """At most one flag for low confidence, and one for Estonian spelling."""
+    read = [word for word in words if word.confidence is not None and any(map(str.isalnum, word.text))]
+    unsure = [word.text for word in read if _is_unsure(word, lang, sure)]
+    flags = [Flag(code="ocr-doubt", reason=f"OCR is unsure of: {', '.join(unsure[:5])}.")] if unsure else []
+    spelled = (part for word in read if not word.text.endswith("-") for part in re.findall(r"[^\W_]{3,}", word.text))
+    slips = [
+        f"{word} ({near}?)" for word in dict.fromkeys(spelled) if lang == "et" and (near := _known_neighbour(word))
+    ]
+    if slips:
+        flags.append(
+            Flag(code="spelling", reason=f"Not Estonian, but close to a word that is: {', '.join(slips[:5])}.")
+        )
+    return flags
+
+
+def _is_unsure(word: Word, lang: str, sure: Container[str]) -> bool:
+    label, core = label_of(word.text), word.text.strip(_PUNCTUATION)
+    if label and label.wrapper:
+        return False  # its place in the list vouches for it
+    if _ODD.search(word.text) and not re.fullmatch(r"\d+\?", word.text):
+        return True
+    if (word.confidence or 0) >= LOW_CONFIDENCE:
+        return False
+    known = len(core) > 3 and core.isalpha() and (core in sure or (lang == "et" and _is_estonian(core)))
+    return not known or (lang == "et" and any(map(_is_estonian, _neighbours(core))))
+
+
+@lru_cache(maxsize=20_000)
+def _known_neighbour(word: str) -> str | None:
+    if word.isdecimal() or _is_estonian(word):
+        return None
+    return next((near for near in _neighbours(word) if _is_estonian(near)), None)
+
+
+def _is_estonian(word: str) -> bool:
+    from estnltk.vabamorf.morf import spellcheck
+
+    return bool(spellcheck([word], suggestions=False)[0]["spelling"])
+
+
+def _neighbours(word: str) -> Iterator[str]:
+    """What OCR confuses with this word. Vabamorf's own suggestions are for typists' slips, and miss these."""
+    for match in re.finditer(r"(.)\1?", word):
+        others = {other for group in _LOOKALIKES if match[1] in group for other in group} - {match[1]}
+        for other, (start, end) in product(
+            sorted(others), {match.span(), (match.start(), match.start() + 1), (match.end() - 1, match.end())}
+        ):
+            yield word[:start] + other * (end - start) + word[end:]
+    for seen, meant in _LOOKALIKE_PAIRS:
+        yield from (word[: match.start()] + meant + word[match.end() :] for match in re.finditer(seen, word))
+    # An accent often comes out as a doubled letter: jäaäb.
+    yield from (word[:at] + word[at + 1 :] for at in range(1, len(word)) if set(word[at - 1 : at + 2]) & set("õäöü"))

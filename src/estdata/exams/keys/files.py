@@ -1,0 +1,78 @@
+"""From a key's file, or the end of the paper, to the ways of reading it as entries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from estdata.cache import Cache
+from estdata.documents.load import read_document
+from estdata.documents.model import Column, Line, Page
+from estdata.documents.rows import rows_of
+from estdata.errors import InputError
+from estdata.exams.draft import Draft
+from estdata.exams.keys.entries import Entry, read_entries
+from estdata.exams.keys.tokens import LETTER, rows_of_grid
+from estdata.exams.keys.variants import Variant
+from estdata.files import DOCUMENT_SUFFIXES, readable
+from estdata.languages import Language
+from estdata.tables import read_grids
+
+MAX_TABLE_BYTES = 2_000_000
+
+
+@dataclass
+class Key:
+    """`pages` of a PDF or scan, or else `sheets`: a workbook's sheets, or a text file split by each separator.
+
+    `shared` says that it was given for several papers.
+    """
+
+    name: str
+    pages: list[Page] = field(default_factory=list)
+    sheets: list[list[Line]] = field(default_factory=list)
+    shared: bool = False
+
+
+def load_key(path: Path, name: str, lang: str, cache: Cache | None = None, threads: int = 1) -> Key:
+    if path.suffix.lower() in DOCUMENT_SUFFIXES:
+        pages = read_document(path, lang, cache, threads).pages
+        for page in pages:
+            page.file = name
+        return Key(name, pages)
+    with readable(path):
+        if path.stat().st_size > MAX_TABLE_BYTES:
+            raise InputError(path, f"is over {MAX_TABLE_BYTES // 10**6} MB, too large for a key", "check --key")
+    grids = list(read_grids(path))
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        # One after another, so that two sheets of answers are seen as two versions and neither is picked silently.
+        grids = [list(enumerate(cells for grid in grids for _, cells in grid))]
+    return Key(name, sheets=[rows_of_grid(grid) for grid in grids])
+
+
+def page_rows(lines: Sequence[Line], pages: Sequence[Page]) -> list[Line]:
+    """Rows right across the page: a key's tables side by side are not columns to read one after the other."""
+    rows = []
+    for page in pages:
+        if own := [line for line in lines if line.page is page]:
+            opens_page = min(line.base for line in own) <= min(f.base for f in page.fragments) + 3
+            headers = [line for line in page.furniture if opens_page and line.base < page.height / 2]
+            rows += rows_of(own + headers, Column(page, 0, page.width))
+    return rows
+
+
+def document_rows(pages: Sequence[Page]) -> list[Line]:
+    return [row for page in pages for row in rows_of(page.fragments, Column(page, 0, page.width))]
+
+
+def entries_of(
+    rows: Sequence[Line], drafts: Sequence[Draft], language: Language, wanted: Sequence[Variant]
+) -> list[Entry]:
+    """Letters with no numbers are a key only if there is exactly one for each question."""
+    letters = [(row, word) for row in rows if all(LETTER.fullmatch(w.text) for w in row.words) for word in row.words]
+    entries = read_entries(rows, language, wanted)
+    if len(letters) != len(drafts) or sum(bool(entry.fields) for entry in entries) > len(drafts) / 2:
+        return entries
+    return [
+        Entry(draft.number or "", [word.text], draft.task, row=row, label=word)
+        for draft, (row, word) in zip(drafts, letters, strict=True)
+    ]

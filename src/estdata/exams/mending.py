@@ -1,0 +1,68 @@
+"""Labels that typesetting or OCR has damaged, made whole again."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from estdata.documents.labels import Label, label_of
+from estdata.documents.model import Line, Word
+
+_GLUED = re.compile(r"([*+]?)(\(?[^\W_]\)|[A-Ha-h]\.(?=[^\W_][^.]|\d)|[☐□☒☑○\uf000-\uf0ff])(?=[^.,;:)]|$)")
+_MISREAD = {"A": "4ÄÅ^", "B": "836ß", "C": "©€O0G6EQ(", "D": "0OQPÕ", "E": "ÉF£€", "1": "IL|İ!", "5": "S$"}
+_MISREAD_LABEL = re.compile(r"[(\[{]?(\S)\S?[).,}\]:]{1,2}")
+_BOX_AS_TEXT = re.compile(r"[\[\]|_LIJlDO0U□]{1,3}")
+
+
+def separate_labels(line: Line) -> Line:
+    """Make each label one word: `A)Tartu` is two, `( A )` is one."""
+    if not any(len(word.text) <= 2 or not word.text[:4].isalnum() for word in line.words):
+        return line
+    words: list[Word] = []
+    for word in line.words:
+        text = word.text
+        leads = not words or word.x0 - words[-1].x1 > word.size
+        if text in (")", "]", ".", ".-") and words and len(words[-1].text) <= 3 and label_of(words[-1].text + text):
+            opening = len(words) > 1 and words[-2].text == {")": "(", "]": "["}.get(text)
+            parts = [*words[-1 - opening :], word]
+            words[-1 - opening :] = [replace(parts[0], text="".join(part.text for part in parts), x1=word.x1)]
+        elif text in (")", "]") and words and words[-1].text + text in ("()", "[]"):
+            words[-1] = replace(words[-1], text=words[-1].text + text, x1=word.x1)
+        elif not text[:4].isalnum() and (glued := _GLUED.match(text)) and (leads or glued[2][-1] != "."):
+            for end in (len(glued[1]), len(glued[2])):
+                if 0 < end < len(word.text):
+                    head, word = word.split(end)
+                    words.append(head)
+            words.append(word)
+        else:
+            words.append(word)
+    return line if words == line.words else line.part(words)
+
+
+def mend_labels(lines: Sequence[Line]) -> None:
+    """In OCR text, a label that looks like the one its neighbours in the list call for is that one: B) ©) D)."""
+    words: list[Word] = []
+    for line in (line for line in lines if line.page.scanned):
+        for cell in line.cells(1.0):
+            boxed = len(cell.words) > 1 and (cell.words[0].text in "☐☒" or _BOX_AS_TEXT.fullmatch(cell.words[0].text))
+            words += [word for word in cell.words[: 1 + bool(boxed)] if _MISREAD_LABEL.fullmatch(word.text)][:1]
+        if len(line.words) > 1 and _BOX_AS_TEXT.fullmatch(line.words[0].text) and line.words[1] in words[-3:]:
+            line.words[0].text = "☐"
+    for at, word in enumerate(words):
+        near = {step: label_of(words[at + step].text) for step in (-2, -1, 1, 2) if 0 <= at + step < len(words)}
+        called_for = [text for step, label in near.items() if label and (text := _shifted(label, -step))]
+        seen = _MISREAD_LABEL.fullmatch(word.text)
+        best = max(called_for, key=called_for.count, default=None)
+        if best and seen and called_for.count(best) > called_for.count(word.text) + (len(near) > 1):
+            name = best.strip("([.)]:").upper()
+            if seen[1].upper() in name + _MISREAD.get(name, ""):
+                word.text = best
+    for line in lines if words else ():
+        line.forget_text()
+
+
+def _shifted(label: Label, step: int) -> str | None:
+    code = ord(label.name[0]) + step if len(label.name) == 1 else 0
+    if not label.wrapper or chr(max(code, 0)) not in ("123456789" if label.kind == "digit" else "ABCDEFGHIJKLMNO"):
+        return None
+    name = chr(code).lower() if label.kind == "lower" else chr(code)
+    return label.wrapper[0] + name + label.wrapper[1:] if label.wrapper[0] in "([" else name + label.wrapper
