@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
-from estdata.corpora.cells import BadRow, as_text
 from estdata.items import Flag, comparable
+from estdata.tables.cells import BadRow, as_text
 
 AnswerFormat = Literal["index", "number", "letter", "text"]
 _GUESSED: tuple[AnswerFormat, ...] = ("index", "letter", "text")

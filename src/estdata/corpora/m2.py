@@ -14,6 +14,7 @@ from estdata.tables import OnBadRow
 
 MAX_REFERENCES = 256
 """Of one annotator for one sentence: edits with alternatives multiply."""
+_AFTER_COMMA = frozenset(["et", "kui", "siis", "sest", "kuid", "aga", "vaid", "mis", "kes", "kus", "mida"])
 _EDIT = re.compile(r"A\s+(-?\d{1,6})\s+(-?\d{1,6})\s*\|\|\|([^|]*)\|\|\|(.*)\|\|\|[^|]*\|\|\|[^|]*\|\|\|\s*(\w+)")
 
 
@@ -97,7 +98,7 @@ def apply_edits(tokens: Sequence[str], edits: Sequence[Edit]) -> tuple[list[list
             covered = _covered(tokens, outer, kept)
             kept = [edit for edit in kept if edit not in covered]
     # A comma comes before the conjunction that is inserted with it, whatever the file's order.
-    kept.sort(key=lambda edit: (edit.start, edit.end, edit.corrections != ((",",),)))
+    kept.sort(key=lambda edit: (edit.start, edit.end, not _AFTER_COMMA.isdisjoint(edit.corrections[0][:1])))
     applied: list[Edit] = []
     for edit in kept:
         if applied and edit.start < applied[-1].end:

@@ -25,7 +25,8 @@ def _one_item_a_sentence(reading: Reading, errors_only: bool) -> Reading:
     """Apart, each copy of a sentence would mark the others' corrections wrong."""
     merged: dict[str, tuple[Candidate, list[str]]] = {}
     for candidate in reading.candidates:
-        assert isinstance(content := candidate.content, Grammar)
+        content = candidate.content
+        assert isinstance(content, Grammar)
         first, answers = merged.get(content.text, (replace(candidate, flags=()), []))
         merged[content.text] = replace(first, flags=first.flags + candidate.flags), [*answers, *content.answers]
     kept = [

@@ -3,37 +3,26 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from estdata.corpora.cells import SEPARATORS, WORD_SEPARATORS, BadRow, as_list, as_text, distinct, options_of, unpacked
 from estdata.corpora.columns import REQUIRED, SUMMARY_HEADINGS, fields_of
 from estdata.corpora.keys import AnswerColumn, meanings
+from estdata.corpora.options import options_of
 from estdata.corpora.settings import ImportSettings
-from estdata.errors import InputError
-from estdata.items import Candidate, Flag, Notice, Origin, Reading, explain, parse_content
+from estdata.items import Candidate, Flag, Notice, Origin, Reading, parse_content
 from estdata.morphology.cases import case_named, number_named
 from estdata.tables import OnBadRow, Row, read_fields
+from estdata.tables.cells import SEPARATORS, WORD_SEPARATORS, BadRow, as_list, as_text, distinct, row_faults, unpacked
 
 Cells = dict[str, Any]
 Built = tuple[dict[str, Any], list[Flag]]
 _FLAGS = TypeAdapter(list[Flag])
 # The workspace that the rows go to raises these again if they still hold.
 _RECHECKED = ("duplicate", "conflicting-answers", "near-duplicate", "no-answer")
-
-
-@contextmanager
-def row_faults(path: Path, line: int, on_bad_row: OnBadRow) -> Iterator[None]:
-    """Name a row that makes no item, and go on."""
-    try:
-        yield
-    except BadRow as error:
-        on_bad_row(InputError(path, error.cause, error.remedy, line))
-    except ValidationError as error:
-        on_bad_row(InputError(path, explain(error), "correct or delete the row", line))
 
 
 def read_rows(path: Path, kind: str, settings: ImportSettings, on_bad_row: OnBadRow) -> Reading:

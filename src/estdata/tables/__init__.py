@@ -63,7 +63,7 @@ def read_table(
 def read_fields(
     path: Path, fields: Mapping[str, Sequence[str]], required: Sequence[str], on_bad_row: OnBadRow | None = None
 ) -> Iterator[Row]:
-    """Like `read_table`, but each field takes the first of its headings that the table has and no earlier field took."""
+    """Like `read_table`, but each field takes the first of its headings that is there and not yet taken."""
     wanted = {field: [column_name(heading) for heading in headings] for field, headings in fields.items()}
 
     @cache

@@ -1,0 +1,1 @@
+"""Language tests: levels, categories, and open gaps made multiple choice."""

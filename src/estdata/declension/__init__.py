@@ -1,0 +1,1 @@
+"""Adjective-noun phrases in every case and number."""

@@ -1,0 +1,1 @@
+"""Recipes: TOML files that take sources to a release."""

@@ -1,0 +1,1 @@
+"""Word meanings: from a definition to its word."""
