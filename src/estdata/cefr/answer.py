@@ -28,8 +28,8 @@ class Answer:
     """The key of a gap. Of several words, the last that inflects is the one that distractors change."""
 
     def __init__(self, sentence: str, accepted: Sequence[str], wordnet: WordNet | None = None) -> None:
-        self.accepted, self.wordnet = list(accepted), wordnet
-        self.words = accepted[0].split()
+        self.accepted, self.wordnet = list(map(_bare, accepted)), wordnet
+        self.words, self._punctuation = self.accepted[0].split(), accepted[0][len(self.accepted[0]) :]
         self.at = max((at for at, word in enumerate(self.words) if _inflects(word)), default=len(self.words) - 1)
         self.word = self.words[self.at]
         before, _, after = sentence.rpartition(BLANK)
@@ -66,6 +66,7 @@ class Answer:
 
     def allows(self, option: str) -> bool:
         """Whether the option is an accepted answer, or a parallel form or synonym of one, under any reading."""
+        option = _bare(option)
         if option.casefold() in {text.casefold() for text in self.accepted}:
             return True
         words = option.split()
@@ -76,14 +77,22 @@ class Answer:
         lemmas = self.synonyms | {a.lemma.lower() for a in self.readings}
         return _same_cell(self._changed_word(option), self.readings, lemmas)
 
+    def is_near_synonym(self, option: str) -> bool:
+        near = {word for a in self.readings for word in self.wordnet.neighbours(a.lemma)} if self.wordnet else set()
+        return any(a.lemma in near for a in readings_of(self._changed_word(_bare(option))))
+
     def spelled(self, word: str) -> str:
         """The answer with `word` in place of its own, in the same letter case."""
         cased = word[:1].upper() + word[1:] if self.word[0].isupper() else word
-        return " ".join([*self.words[: self.at], cased, *self.words[self.at + 1 :]])
+        return " ".join([*self.words[: self.at], cased, *self.words[self.at + 1 :]]) + self._punctuation
 
     def _changed_word(self, text: str) -> str:
         words = text.split() or [""]
         return words[self.at if len(words) == len(self.words) else -1]
+
+
+def _bare(text: str) -> str:
+    return text.rstrip(".,!?… ") or text
 
 
 def _inflects(word: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from random import Random
 
-from estdata.cefr.answer import Answer
+from estdata.cefr.answer import Answer, readings_of
 from estdata.cefr.grammar import grammar_distractors
 from estdata.cefr.question import Category, Question
 from estdata.cefr.vocabulary import vocabulary_distractors
@@ -24,7 +24,9 @@ def guess_category(question: Question, lang: str) -> Category:
         return "reading"
     if question.options:
         first, *others = question.options
-        return "grammar" if all(shared_start(first, other) >= 3 for other in others) else "vocabulary"
+        lemmas = [{a.lemma for a in readings_of(option)} if lang == "et" else set() for option in question.options]
+        one_word = set.intersection(*lemmas) or all(shared_start(first, other) >= 3 for other in others)
+        return "grammar" if one_word else "vocabulary"
     if re.search(rf"{re.escape(BLANK)}\s*\(", question.text):
         return "grammar"
     reading = Answer(question.text, question.accepted).likeliest if lang == "et" else None
@@ -37,7 +39,7 @@ def add_options(gap: Question, lang: str, seed: int, proposed: Sequence[str], wo
     right = gap.accepted[0]
     random = Random(digest(str(seed), gap.text, right))
     answer = Answer(gap.text, gap.accepted, wordnet) if lang == "et" else None
-    taken = {comparable(text) for text in gap.accepted}
+    taken = {comparable(text).strip(".,!?") for text in gap.accepted}
     wrong: list[str] = []
     for option in chain(proposed, _by_morphology(gap, answer, random) if answer else ()):
         plain = comparable(option).strip(".,!?")
@@ -52,6 +54,8 @@ def add_options(gap: Question, lang: str, seed: int, proposed: Sequence[str], wo
     gap.answer = gap.options.index(right)
     gap.machine_made.append("options")
     gap.flag("made-options", f"The wrong options were made by a machine. The key accepts: {', '.join(gap.accepted)}.")
+    if near := [option for option in wrong if answer and answer.is_near_synonym(option)]:
+        gap.flag("near-synonym", f"{near[0]!r} is close to the answer in meaning, and may fit too.")
     if len(wrong) < DISTRACTORS:
         gap.flag("few-options", f"Only {len(wrong)} of {DISTRACTORS} wrong options could be made.")
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from estdata.cache import Cache
 from estdata.cefr.key import Entry, entries_in, table_entries
-from estdata.cefr.question import Question, with_blanks
+from estdata.cefr.question import Question, category_in, with_blanks
 from estdata.cefr.typed import Line, read_lines
 from estdata.cefr.word_files import docx_lines
 from estdata.errors import InputError
 from estdata.files import DOCUMENT_SUFFIXES, read_text
-from estdata.items import BLANK, Choice, Notice, Origin, comparable
+from estdata.items import Choice, Notice, Origin, Region
 from estdata.languages import language
 from estdata.tables import TABLE_SUFFIXES
 
@@ -72,34 +72,51 @@ def _with_closed_questions(
     path: Path, key: Path | None, lang: str, cache: Cache | None, typed: Sequence[Question], notices: list[Notice]
 ) -> tuple[list[Question], list[Notice]]:
     """On a page, the exam reader is the better judge of closed questions; the lines give open gaps and headings."""
+    from estdata.exams.draft import regions_of
     from estdata.exams.read import read_paper
 
-    usable_key = key if key and key.suffix.lower() not in (".docx", ".md") else None
-    reading = read_paper(path, usable_key, lang, cache=cache).reading()
-    questions, rest = [], list(typed)
+    paper = read_paper(path, key if key and key.suffix.lower() not in (".docx", ".md") else None, lang, cache=cache)
+    reading, questions = paper.reading(), []
     for candidate in reading.candidates:
-        content = candidate.content
+        content, origin = candidate.content, candidate.origin
         assert isinstance(content, Choice)
-        text = with_blanks(content.question)
-        twin = next((other for other in rest if other.text and comparable(other.text) in comparable(text)), None)
-        above = [other for other in typed if _place(other.origin) <= _place(candidate.origin)]
-        near = twin or (above or typed or [Question("")])[-1 if above else 0]
-        question = Question(text, list(content.options), content.answer, [], content.context, near.level, near.category)
-        question.origin, question.flags = candidate.origin, list(candidate.flags)
-        if twin:
-            rest.remove(twin)
-            if question.answer is None and twin.options == question.options:
-                question.answer = twin.answer
+        near = next((q for q in reversed(typed) if _place(q.origin) <= _place(origin)), None)
+        twin = next((q for q in typed if q.options == content.options and _overlap(q.origin, origin.regions[:1])), None)
+        text, context = with_blanks(_without_heading(content.question)), _without_heading(content.context or "")
+        question = Question(text, list(content.options), content.answer, context=context or None, origin=origin)
+        question.flags = list(candidate.flags)
+        if labelled := twin or near:
+            question.level, question.category = labelled.level, labelled.category
+        if twin and question.answer is None and twin.origin.number == origin.number:
+            question.answer = twin.answer
         questions.append(question)
+    taken = [region for draft in paper.closed if not draft.tentative for region in regions_of(draft.lines)]
+    rest = [question for question in typed if not _overlap(question.origin, taken)]
     for question in rest:
         if question.options:
             question.flag("layout", "It was read from the lines alone; the page's layout shows no such question.")
-    questions = sorted([*questions, *rest], key=lambda question: _place(question.origin))
-    read = {(question.origin.number or "").rpartition(".")[2] for question in questions}
-    missed = [n for n in notices if BLANK in n.message or n.origin.number not in read]
+    missed = [notice for notice in notices if not _overlap(notice.origin, taken)]
     others = [n for n in reading.notices if n.code not in ("open-question", "unused-answers", "no-key")]
-    return questions, missed + others
+    return sorted([*questions, *rest], key=lambda question: _place(question.origin)), missed + others
+
+
+def _without_heading(text: str) -> str:
+    """The exam reader takes a heading such as `Grammatika` for the start of the instruction."""
+    first = re.match(r"([^\W\d]+)\.?(?:\n| (?=[A-ZÕÄÖÜŠŽ]))", text)
+    return text[first.end() :] if first and category_in(first[1]) else text
 
 
 def _place(origin: Origin) -> tuple[int, float]:
-    return (origin.regions[0].page, origin.regions[0].bbox[1]) if origin.regions else (0, 0)
+    return (origin.regions[0].page, origin.regions[0].bbox[1] // 5) if origin.regions else (0, 0)
+
+
+def _overlap(origin: Origin, regions: Sequence[Region]) -> bool:
+    """Whether the middle of the origin's place is in one of the regions."""
+    return any(
+        own.page == other.page
+        and own.bbox[0] < other.bbox[2]
+        and other.bbox[0] < own.bbox[2]
+        and other.bbox[1] <= (own.bbox[1] + own.bbox[3]) / 2 <= other.bbox[3]
+        for own in origin.regions[:1]
+        for other in regions
+    )

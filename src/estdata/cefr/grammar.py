@@ -1,4 +1,4 @@
-"""Wrong forms for an Estonian gap. Forms that are often right too (the other number, another object case) are avoided."""
+"""Wrong forms for an Estonian gap. Those often right too (the other number, another object case) are avoided."""
 
 import re
 from random import Random

@@ -22,7 +22,7 @@ _CATEGORY_WORDS: dict[Category, str] = {
 
 @dataclass
 class Question:
-    """With `options`, `answer` is an index. An open gap has none, and `accepted` holds its key, the usual form first."""
+    """With `options`, `answer` is an index. An open gap has none; `accepted` is its key, the usual form first."""
 
     text: str
     options: list[str] = field(default_factory=list)

@@ -167,7 +167,7 @@ def run(
         if not no_release and (version or loaded.release):
             say("No release was made, since a step failed.")
         raise
-    if not no_release and (made := run_release(workspace, loaded, version, unreviewed)):
+    if not no_release and (made := run_release(workspace, loaded, version, unreviewed, say)):
         for name, counts in made.left_out.items():
             say(f"{name}: left out " + ", ".join(f"{n} {why}" for why, n in counts.items()))
         say(f"[release] {made.release.version}: {'written' if made.is_new else 'up to date'}")

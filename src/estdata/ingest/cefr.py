@@ -50,9 +50,7 @@ def add_cefr(
         read = partial(read_cefr, path, chosen, model=model, wordnet=wordnet, cache=workspace.cache)
         outcome = add_source(workspace, set_name, "choice", file, read, info)
         if failed := sum(notice.code == "llm-failed" for notice in outcome.notices):
-            outcome.errors.append(
-                EstdataError(f"{file.name}: {failed} of the model's replies were of no use; run it again")
-            )
+            outcome.errors.append(EstdataError(f"{file.name}: {failed} requests to the model failed; run it again"))
         return outcome
 
     return add_each(workspace, set_name, [(path.name, partial(add, path)) for path in files])

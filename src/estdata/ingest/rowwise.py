@@ -40,12 +40,7 @@ def add_source(
     reading = read(faults.append)
     faults.sort(key=lambda fault: fault.line or 0)
     others = list(reading.notices)
-    reading.notices += [
-        Notice(
-            code=BAD_ROW, message=f"line {fault.line}: {fault.cause}; {fault.remedy}", origin=Origin(line=fault.line)
-        )
-        for fault in faults
-    ]
+    reading.notices += map(_notice, faults)
     if not reading.candidates:
         # Nothing is stored, so that a file saved wrongly does not retire the items of its last reading.
         alike = len({fault.cause for fault in faults}) == 1
@@ -55,6 +50,11 @@ def add_source(
     outcome = store_reading(workspace, set_name, kind, file, reading, info)
     outcome.notices, outcome.errors = others, _errors(file.name, reading.notices)
     return outcome
+
+
+def _notice(fault: InputError) -> Notice:
+    place = f"line {fault.line}" if fault.line else "one question"
+    return Notice(code=BAD_ROW, message=f"{place}: {fault.cause}; {fault.remedy}", origin=Origin(line=fault.line))
 
 
 def _errors(name: str, notices: Iterable[Notice]) -> list[EstdataError]:

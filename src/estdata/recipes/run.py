@@ -23,11 +23,19 @@ def run_steps(workspace: Workspace, recipe: Recipe, say: Say = lambda message: N
 
 
 def run_release(
-    workspace: Workspace, recipe: Recipe, version: str | None = None, unreviewed: bool = False
+    workspace: Workspace,
+    recipe: Recipe,
+    version: str | None = None,
+    unreviewed: bool = False,
+    say: Say = lambda message: None,
 ) -> Made | None:
-    """The recipe's release, if it has one or `version` asks for one. Call it only after steps with no errors."""
-    if not (version := version or (recipe.release and recipe.release.version)):
+    """The recipe's release, or the `version` asked for, once review has begun. Call it only if no step failed."""
+    step = recipe.release or (ReleaseStep(version=version) if version else None)
+    if not step:
         return None
-    step = recipe.release or ReleaseStep(version=version)
-    sets = step.sets or [own.set for _, own in recipe.steps]
-    return make_release(workspace, version, sets=sets, unreviewed=unreviewed or step.unreviewed, layout=step.layout)
+    sets = step.sets or [own.set for _, own in recipe.steps] or list(workspace.sets())
+    unreviewed = unreviewed or step.unreviewed
+    if not unreviewed and not any(item.status == "verified" for name in sets for item in workspace.items(name)):
+        say("[release] waits for review: `estdata review push SET`, then run this again, or give --unreviewed")
+        return None
+    return make_release(workspace, version or step.version, sets=sets, unreviewed=unreviewed, layout=step.layout)

@@ -1,10 +1,12 @@
 """Estonian WordNet, as EstNLTK packs it: SQLite files with one table each."""
 
+import os
 import sqlite3
 import sys
 from collections import defaultdict
 from contextlib import closing, redirect_stdout
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -89,14 +91,12 @@ def wordnet_under(folder: Path) -> Path | None:
 
 
 def downloaded_wordnet() -> WordNet | None:
-    """The copy in EstNLTK's resources folder. EstNLTK's own look-up would go online for its index."""
-    from estnltk.resource_utils import get_resources_dir
-
-    try:
-        resources = Path(get_resources_dir())
-    except Exception:  # EstNLTK raises a bare Exception when it has no folder that it can write to
-        return None
-    return WordNet(found) if (found := wordnet_under(resources)) else None
+    """The copy in EstNLTK's resources folder. EstNLTK's own look-up takes seconds to import, and goes online."""
+    package = find_spec("estnltk")
+    homes = [*((package and package.submodule_search_locations) or ()), Path.home()]
+    named = os.environ.get("ESTNLTK_RESOURCES")
+    folders = [Path(named)] if named else [Path(home, "estnltk_resources") for home in homes]
+    return next((WordNet(found) for found in map(wordnet_under, folders) if found), None)
 
 
 def download_wordnet() -> WordNet:
@@ -107,6 +107,8 @@ def download_wordnet() -> WordNet:
 
     cause = "the download was refused or damaged"
     try:
+        if named := os.environ.get("ESTNLTK_RESOURCES"):
+            Path(named).mkdir(parents=True, exist_ok=True)
         with redirect_stdout(sys.stderr):
             download("wordnet")
     except Exception as error:  # besides requests' errors, EstNLTK raises ValueError and bare Exception
