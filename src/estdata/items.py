@@ -205,6 +205,7 @@ class Origin(Record):
     number: str | None = None
     line: int | None = None
     regions: list[Region] = Field(default=[], description="The item's own place first, then what it also needs")
+    answer_regions: list[Region] = Field(default=[], description="Where the answer is printed: never shown to a model")
 
 
 class SourceInfo(Record):

@@ -93,5 +93,6 @@ def _candidate(draft: Draft, fit: Fit, language: Language) -> Candidate:
     shown = " ".join([draft.question, *(option.text for option in draft.options)])
     flags = draft.flags + ocr_doubts([word for word in words if word.text in shown], language.code, sure)
     content = Choice(question=draft.question, options=[option.text for option in draft.options], answer=draft.answer)
-    regions = regions_of(draft.lines) + regions_of(fit.answer.lines if fit.answer else ())
-    return Candidate(content, Origin(number=draft.number, regions=regions), tuple(flags))
+    answer = regions_of(fit.answer.lines if fit.answer else ())
+    origin = Origin(number=draft.number, regions=regions_of(draft.lines), answer_regions=answer)
+    return Candidate(content, origin, tuple(flags))

@@ -11,7 +11,7 @@ from estdata.documents.load import page_picture
 from estdata.documents.model import Column, Line, enclosing
 from estdata.documents.ocr import half_turn, page_of, straightened, upside_down
 from estdata.documents.rows import rows_of
-from estdata.documents.scan import Array, Matrix
+from estdata.documents.scan import Array, Matrix, unbanded
 from estdata.documents.segments import Segments, Snippet
 from estdata.documents.snippet_ocr import Words, read_snippets, reread_labels
 from estdata.documents.tesseract import Tesseract
@@ -52,12 +52,19 @@ def _read_face(rgb: Array, outline: Outline, to_display: Matrix, number: int, na
     colour = np.median(card[::8, ::8].reshape(-1, 3), axis=0)
     shares = tuple(colour / max(float(colour.sum()), 1))
     face = Face(Region(page=number, bbox=(x0, y0, x1, y1), file=name), (float(centre[0]), float(centre[1])), shares)
-    upright, back, (height, width) = straightened(cv2.cvtColor(card, cv2.COLOR_RGB2GRAY))
+    upright, back, (height, width) = straightened(unbanded(cv2.cvtColor(card, cv2.COLOR_RGB2GRAY)))
+    # What is left of the table at the card's round corners is not print.
+    corner = 0.09 * min(width, height)
+    upright.snippets = [
+        s
+        for s in upright.snippets
+        if min(s.x1, width - s.x) > 0.55 * corner or min(s.y + s.height, height - s.y) > corner
+    ]
     if not upright.snippets:
         return face
     flipped = upside_down(upright, width, height)
     # Tesseract's own orientation detection fails on so little text; reading both ways and comparing does not.
-    words = read_snippets([upright.snippets, flipped.snippets], upright.size, tesseract)
+    words = read_snippets(upright.snippets + flipped.snippets, upright.size, tesseract)
     is_upright = _ways_up(upright.snippets, flipped.snippets, words)
     chosen = {
         a if up else b: words[a if up else b]

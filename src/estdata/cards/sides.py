@@ -59,13 +59,12 @@ def _titles(faces: Sequence[Face], language: Language) -> list[str]:
 
 
 def _without_trim(lines: list[Line], titles: list[str], numbers: Counter[str], language: Language) -> list[Line]:
-    """The lines without the title, the card's number (which is counted) and whatever stands on a coloured band."""
+    """The lines without the title and the card's number, which is counted."""
     kept = []
     for line in lines:
         page, words = line.page, []
         for cell in line.cells():
-            x, y = (cell.x0 + cell.x1) / 2, cell.base - 0.3 * cell.size
-            on_band = any(s.kind == "fill" and s.holds(x, y) and s.width > 0.7 * page.width for s in page.shapes)
+            y = cell.base - 0.3 * cell.size
             at_edge = min(y, page.height - y) < 0.125 * max(page.height, 0.8 * page.width)
             number = _NUMBER.fullmatch(cell.text)
             labelled = bool(label_of(cell.words[0].text) and len(cell.words) > 1) or language.regex("answer").match(
@@ -73,12 +72,16 @@ def _without_trim(lines: list[Line], titles: list[str], numbers: Counter[str], l
             )
             if number and at_edge and not labelled and not _follows_text(cell, lines):
                 numbers.update([number[1].lstrip("0")] * all((word.confidence or 0) > 50 for word in cell.words))
-            elif not (on_band and at_edge) and not process.extractOne(
-                cell.text, titles, scorer=fuzz.ratio, score_cutoff=80
-            ):
-                words += cell.words if any(map(str.isalnum, cell.text)) else []
+            elif not process.extractOne(cell.text, titles, scorer=fuzz.ratio, score_cutoff=80):
+                words += [] if _is_smudge(cell) else cell.words
         kept += [line.part(words)] if words else []
     return kept
+
+
+def _is_smudge(cell: Line) -> bool:
+    """What OCR makes of a band's edge or an ornament."""
+    letters = [(sum(map(str.isalnum, word.text)), word.confidence or 0) for word in cell.words]
+    return not any(count for count, _ in letters) or all(count <= 2 and sure < 45 for count, sure in letters)
 
 
 def _follows_text(cell: Line, lines: list[Line]) -> bool:
@@ -96,7 +99,7 @@ def _follows_text(cell: Line, lines: list[Line]) -> bool:
 
 def _read_half(side: Side, half: Half, lines: list[Line], language: Language) -> None:
     layout = Layout(lines, language)
-    lettered, numbered = find_runs(layout.lines)
+    lettered, numbered, _ = find_runs(layout.lines)
     runs = [run for run in lettered or numbered if run.start > 0 and _worded(layout.lines[: run.start])]
     used = 0
     for run, following in zip(runs, [*runs[1:], None], strict=False):

@@ -1,5 +1,6 @@
 """Reading order. White space alone cannot tell columns from a grid of list entries, so the text must show it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from estdata.documents.rows import rows_of
 
 MIN_SPLITTABLE_WIDTH = 300
 ENOUGH_EVIDENCE = 2
+_NAMED_NUMBER = re.compile(r"(?:Q|[A-ZÀ-Þ][^\W\d]{4,} )\d{1,3}(?:[.:]|$)")
 
 
 @dataclass
@@ -84,7 +86,14 @@ def _best_gutter(page: Page, fragments: list[Line]) -> float | None:
 
 def _bands(page: Page, fragments: list[Line], x: float) -> list[_Band]:
     def crosses(f: Line) -> bool:
-        return f.x0 < x - 0.8 * f.size and f.x1 > x + 0.3 * f.size
+        if f.x0 >= x - 0.8 * f.size or f.x1 < x - 1.5 * f.size:
+            return False
+        # A label is never parted from its text.
+        label = label_of(f.words[-1].text)
+        label = label if label and (label.wrapper or label.kind == "upper") else None
+        return f.x1 > x + 0.3 * f.size or bool(
+            label and (len(f.words) == 1 or (")" in label.wrapper and label.kind != "digit"))
+        )
 
     walls = [(f.base - 0.45 * f.size, f.base + 0.45 * f.size) for f in fragments if crosses(f)]
     walls += [(s.y0, s.y0) for s in page.shapes if s.kind == "rule" and s.x0 < x - 30 and s.x1 > x + 30]
@@ -135,17 +144,20 @@ def _evidence(band: _Band, x: float) -> int:
     """How many rows on the right begin something of their own, rather than go on with the row on the left."""
     partners = _row_starts(band.left)
     width = x - min(f.x0 for f in partners)
-    evidence, entry = 0, None
-    for row in _row_starts(band.right):
+    evidence, entry, lettered = 0, None, False
+    rows = _row_starts(band.right)
+    listed = _paired_lists(rows, partners)
+    for row in rows:
         if row.x0 > x + 4.5 * row.size:
             continue
         label = _label(row)
         if label is None:
             hangs = entry is not None and (row.x0 > entry.x0 + 0.5 * row.size or row.words[0].text[0].islower())
             prose = len(row.words) >= 4 and row.x1 - row.x0 > 0.55 * width
-            evidence += not hangs and (prose or (len(row.words) > 1 and row.text.endswith("?")))
+            asks = len(row.words) > 1 and row.text.endswith(("?", ":")) and not (hangs and lettered)
+            evidence += asks or (prose and not hangs) or bool(_NAMED_NUMBER.match(row.text))
             continue
-        entry = row
+        entry, lettered = row, label.kind != "digit"
         partner = next((_label(f) for f in partners if abs(f.base - row.base) < 0.4 * row.size), None)
         alike = partner is not None and (partner.kind, partner.wrapper) == (label.kind, label.wrapper)
         if label.kind == "tick":
@@ -156,17 +168,30 @@ def _evidence(band: _Band, x: float) -> int:
             evidence += (
                 label.name == "A" and not (partner and partner.kind == "digit") and row.base != band.right[0].base
             )
-        elif alike and partner and 0 < int(label.name) - int(partner.name) <= 4:
+        elif alike and partner and 0 < int(label.name) - int(partner.name) <= 8:
             continue
         elif label.wrapper or len(row.words) > 1 or row.words[0].style.bold:
-            evidence += not _numbers_only(band.right)
+            evidence += row not in listed
     return evidence
 
 
-def _numbers_only(fragments: list[Line]) -> bool:
-    """Whether this is one plain numbered list, as the right side of a pairing exercise is."""
-    labels = [label for row in _row_starts(fragments) if (label := _label(row))]
-    return [label.name for label in labels] == [str(n + 1) for n in range(len(labels))] and len(labels) > 1
+def _paired_lists(rows: list[Line], partners: list[Line]) -> set[Line]:
+    """The entries of a list 1, 2, 3 that is all there is, or begins beside an A, as in a pairing exercise."""
+    labelled = [(row, label) for row in rows if (label := _label(row))]
+    lists: list[list[Line]] = []
+    for row, label in labelled:
+        if not lists or label.name != str(len(lists[-1]) + 1):
+            lists.append([])
+        lists[-1] += [row] if label.name == str(len(lists[-1]) + 1) else []
+    letters = {round(f.base / 4): label.name for f in partners if (label := _label(f)) and label.name.isalpha()}
+    beside_a = {height for height, name in letters.items() if name == "A"}
+    # The end of such a list may open a page: 3 beside C.
+    if labelled and labelled[0][1].name == str(ord(letters.get(round(labelled[0][0].base / 4), "@")[0]) - 64) != "1":
+        return {row for at, (row, label) in enumerate(labelled) if label.name == str(int(labelled[0][1].name) + at)}
+    paired = (
+        own for own in lists if len(own) > 1 and (len(own) == len(labelled) or round(own[0].base / 4) in beside_a)
+    )
+    return {row for own in paired for row in own}
 
 
 def _even_out(columns: list[Column]) -> None:

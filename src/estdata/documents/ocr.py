@@ -8,7 +8,7 @@ from estdata.documents.model import Line, Page, Shape, Style, Word
 from estdata.documents.scan import Array, Matrix, flattened, text_angle, turned
 from estdata.documents.segments import Segments, Snippet, segment
 from estdata.documents.snippet_ocr import SURE, Words, certainty, read_snippets, reread_labels
-from estdata.documents.tesseract import OcrWord, Tesseract
+from estdata.documents.tesseract import Gray, OcrWord, Tesseract
 
 CAPITAL_POINTS = 7.8
 """Scans are measured as if their usual text were 11 pt, whatever their resolution."""
@@ -18,23 +18,22 @@ MAX_SNIPPETS = 4000
 
 def read_scan(gray: Array, to_display: Matrix, number: int, tesseract: Tesseract) -> Page:
     """`to_display` takes the picture's pixels to the page's own units. A blank page has no fragments."""
-    found, back, (height, width) = straightened(gray)
-    words = read_snippets([found.snippets], found.size, tesseract)
+    found, back, (height, width) = straightened(flattened(gray))
+    words = read_snippets(found.snippets, found.size, tesseract)
     if 0 < certainty(words) < 70:
         flipped = upside_down(found, width, height)
-        other = read_snippets([flipped.snippets], found.size, tesseract)
+        other = read_snippets(flipped.snippets, found.size, tesseract)
         if certainty(other) > certainty(words) + 10:
             found, words, back = flipped, other, back @ half_turn(width, height)
     reread_labels(words, found.size, tesseract)
     return page_of(found, words, number, (width, height), to_display @ back)
 
 
-def straightened(gray: Array) -> tuple[Segments, Matrix, tuple[int, int]]:
-    """The level picture's segments, the matrix from its pixels back to `gray`'s, and its height and width."""
-    even = flattened(gray)
+def straightened(even: Gray) -> tuple[Segments, Matrix, tuple[int, int]]:
+    """The level picture's segments, the matrix from its pixels back to `even`'s, and its height and width."""
     angle = text_angle(even)
     if angle is None:
-        return Segments(), np.eye(3), gray.shape[:2]
+        return Segments(), np.eye(3), even.shape[:2]
     level, back = turned(even, angle)
     found = segment(level)
     if 0 < found.size < 19:

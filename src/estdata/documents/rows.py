@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from estdata.documents.glyphs import scripted
+from estdata.documents.labels import EMPTY_BOXES
 from estdata.documents.model import DRAWN, NOWHERE, Column, Line, Word
 
 _X0 = attrgetter("x0")
@@ -49,7 +50,7 @@ def whole_words(pieces: list[Word]) -> list[Word]:
         elif piece.text == last_piece.text and piece.x0 - last_piece.x0 < 0.15 * word.size:
             words[-1] = _joined(word, "", word.x1)
             words[-1].style = word.style._replace(bold=True)
-        elif DRAWN in (piece.style.font, word.style.font):
+        elif DRAWN in (piece.style.font, word.style.font) or word.text in EMPTY_BOXES:
             words.append(piece)
         elif (
             gap < -0.15 and piece.x1 < word.x1 + 0.1 * word.size and piece.text in word.text and piece.base == word.base

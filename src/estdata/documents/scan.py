@@ -28,6 +28,24 @@ def flattened(gray: Array) -> Gray:
     return np.asarray(cv2.divide(gray, paper, scale=255), np.uint8)
 
 
+def unbanded(gray: Array) -> Gray:
+    """`flattened` for small print on bands and panels of any colour: ink is what differs from its surroundings."""
+    half = cv2.resize(gray, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    ground = cv2.medianBlur(half, int(0.055 * min(gray.shape)) | 1)
+    border = cv2.dilate(
+        (cv2.morphologyEx(ground, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > 14).astype(np.uint8),
+        np.ones((5, 5), np.uint8),
+    )
+    ground = cv2.resize(ground, gray.shape[::-1], interpolation=cv2.INTER_LINEAR)
+    darker = cv2.divide(gray, cv2.max(ground, 60), scale=255)
+    lighter = cv2.divide(255 - gray, cv2.max(255 - ground, 90), scale=255)
+    even = np.where(ground < 70, lighter, np.where(ground > 185, darker, cv2.min(darker, lighter)))
+    even[cv2.resize(border, gray.shape[::-1], interpolation=cv2.INTER_NEAREST) > 0] = 255
+    rim = max(2, int(0.012 * min(gray.shape)))
+    even[:rim], even[-rim:], even[:, :rim], even[:, -rim:] = 255, 255, 255, 255
+    return np.asarray(even, np.uint8)
+
+
 def ink_of(gray: Array) -> Gray:
     """255 where there is ink. Otsu's threshold is bounded, or it would find ink in a blank page's noise."""
     level = cv2.threshold(gray[::2, ::2], 0, 255, cv2.THRESH_OTSU)[0]

@@ -1,7 +1,7 @@
 """Reading snippets with Tesseract.
 
 Its own page analysis drops lone numbers and letters, reads rules and boxes as text, and mixes columns. So the
-snippets are pasted row by row on a clean sheet, read in one call, and their words put back in their places.
+snippets are pasted one under another on a clean sheet, read in one call, and their words put back in their places.
 """
 
 import re
@@ -26,15 +26,11 @@ _Row = list[tuple[Snippet, float]]
 """Snippets, each with the gap before it in letter heights."""
 
 
-def read_snippets(groups: Sequence[Sequence[Snippet]], size: float, tesseract: Tesseract) -> Words:
-    """Each snippet's words, placed on the picture that it was cut from. Rows are formed within each group."""
-    rows: list[_Row] = []
-    for row in (row for group in groups for row in _rows(group, size)):
-        if all(_is_short(snippet, size) for snippet in row):
-            rows += [_in_company(snippet, size, "Test", "the") for snippet in row]
-        else:
-            rows.append([(snippet, 1.5) for snippet in row])
-    return _read_rows(rows, [snippet for group in groups for snippet in group], size, tesseract)
+def read_snippets(snippets: Sequence[Snippet], size: float, tesseract: Tesseract) -> Words:
+    """Each snippet's words, placed on the picture that it was cut from."""
+    rows: list[_Row] = [[(snippet, 1.5)] for snippet in snippets if not _is_short(snippet, size)]
+    rows += _in_company([snippet for snippet in snippets if _is_short(snippet, size)], size, "Test", "the")
+    return _read_rows(rows, snippets, size, tesseract)
 
 
 def reread_labels(words: Words, size: float, tesseract: Tesseract) -> None:
@@ -42,7 +38,7 @@ def reread_labels(words: Words, size: float, tesseract: Tesseract) -> None:
     doubtful = [
         snippet for snippet, own in words.items() if _is_short(snippet, size) and _is_doubtful(snippet, own, size)
     ]
-    rows = [_in_company(snippet, size, "Bad", "Bad") for snippet in doubtful]
+    rows = _in_company(doubtful, size, "Bad", "Bad")
     for snippet, second in _read_rows(rows, doubtful, size, tesseract, _LABEL_CHARACTERS).items():
         before, after = _spelled(words[snippet]), _spelled(second)
         agree = before.strip(":.,").translate(_MISREAD_LABELS).casefold() in (after.casefold(), 2 * after.casefold())
@@ -84,19 +80,16 @@ def _is_doubtful(snippet: Snippet, own: list[OcrWord], size: float) -> bool:
     return not own or min(word.confidence for word in own) < SURE or text[0] in "©€$§&"
 
 
-def _rows(snippets: Sequence[Snippet], size: float) -> list[list[Snippet]]:
-    rows: list[list[Snippet]] = []
-    for snippet in sorted(snippets, key=lambda snippet: snippet.base):
-        if not rows or snippet.base - rows[-1][0].base > 0.5 * size:
-            rows.append([])
-        rows[-1].append(snippet)
-    return [sorted(row, key=lambda snippet: snippet.x) for row in rows]
-
-
-def _in_company(snippet: Snippet, size: float, before: str, after: str) -> _Row:
-    """A lone number or letter between two printed words, without which Tesseract would take it for noise."""
-    height = round(min(max(snippet.height, 0.75 * size), 3 * size))
-    return [(_printed(before, height), 1.5), (snippet, 0.5), (_printed(after, height), 0.5)]
+def _in_company(snippets: Sequence[Snippet], size: float, first: str, between: str) -> list[_Row]:
+    """Lone numbers and letters between printed words, without which Tesseract would take them for noise."""
+    rows: list[_Row] = []
+    height = 0
+    for snippet in sorted(snippets, key=lambda snippet: snippet.height):
+        if not rows or snippet.height > 1.25 * height or len(rows[-1]) > 12:
+            height = round(min(max(snippet.height, 0.8 * size), 3 * size))
+            rows.append([(_printed(first, height), 1.5)])
+        rows[-1] += [(snippet, 0.55), (_printed(between, height), 0.55)]
+    return rows
 
 
 @lru_cache(maxsize=64)

@@ -10,6 +10,7 @@ from estdata.documents.model import Word
 from estdata.items import Flag
 
 LOW_CONFIDENCE = 70
+_BARE = str.maketrans("õäöüšžÕÄÖÜŠŽ6I", "oaouszOAOUSZol")
 _PUNCTUATION = '.,;:?!()„“”"'
 # Digits among letters (H2504 for H₂SO₄), a capital inside a word (HiIV), and signs that stand in for others.
 _ODD = re.compile(
@@ -56,7 +57,9 @@ def _is_unsure(word: Word, lang: str, sure: Container[str]) -> bool:
 def _known_neighbour(word: str) -> str | None:
     if word.isdecimal() or _is_estonian(word):
         return None
-    return next((near for near in _neighbours(word) if _is_estonian(near)), None)
+    # Vabamorf does not know most names, and nearly any name is a letter away from some word.
+    near = (near for near in _neighbours(word) if word[0].islower() or near.translate(_BARE) == word.translate(_BARE))
+    return next(filter(_is_estonian, near), None)
 
 
 def _is_estonian(word: str) -> bool:

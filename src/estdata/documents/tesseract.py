@@ -91,6 +91,8 @@ def _word(span: ElementTree.Element) -> OcrWord:
     """Tesseract's word confidence also counts the space beside the word, so it is rebuilt from the characters'."""
     x0, y0, x1, y1 = map(int, re.findall(r"\d+", span.attrib["title"])[:4])
     characters = [character for character in span.iter() if "x_conf " in character.get("title", "")]
-    weakest = min((float(character.attrib["title"].split()[-1]) for character in characters), default=0)
-    text = "".join("".join(character.text or "" for character in characters).split())
+    text = "".join("".join(character.text or "" for character in characters).split()).replace(",,", "„")
+    # Which kind of quotation mark or dash stands at a word matters little; any sign in a number does.
+    telling = [c for c in characters if (c.text or "").isalpha() or any(map(str.isdigit, text))] or characters
+    weakest = min((float(character.attrib["title"].split()[-1]) for character in telling), default=0)
     return OcrWord(text, max(100 - 7 * (100 - weakest), 0), x0, y0, x1 - x0, y1 - y0)

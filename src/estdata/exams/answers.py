@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from estdata.exams.draft import Draft
 from estdata.exams.keys.lookup import Lookup
-from estdata.exams.keys.meaning import Meaning, meaning_of
+from estdata.exams.keys.meaning import Meaning, folded, meaning_of
 from estdata.exams.marks import marked_answers
 from estdata.languages import Language
 
@@ -42,9 +42,19 @@ def settle_answers(drafts: Sequence[Draft], lookup: Lookup, language: Language) 
             draft.flag("several-answers", f"More than one answer is given: {names}.")
         else:
             draft.answer = meaning.indexes[0]
+        if keyed and _order_matters(draft, lookup.entries[draft].fields):
+            draft.flag("key-doubt", "The key counts options that have no letters, and they may run down or across.")
         if meaning and meaning.doubt:
             draft.flag("key-doubt", meaning.doubt)
         draft.tentative &= not meaning
+
+
+def _order_matters(draft: Draft, fields: list[str]) -> bool:
+    """Whether unlettered options stand in a grid, and the key names a middle one by its place."""
+    markers = [option.marker for option in draft.options if option.marker and not option.label]
+    rows = {round(marker.base) for marker in markers}
+    by_place = not any(folded(option.text) in map(folded, fields) for option in draft.options)
+    return 1 < len(rows) < len(markers) and by_place and draft.answer != 0
 
 
 def _flag_missing(draft: Draft, lookup: Lookup) -> None:

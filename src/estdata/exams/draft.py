@@ -57,7 +57,7 @@ class Draft:
 
     def origin(self) -> Origin:
         regions = self.own_regions() + regions_of(self.shared)
-        return Origin(number=self.number, regions=[*regions, self.key_region] if self.key_region else regions)
+        return Origin(number=self.number, regions=regions, answer_regions=[self.key_region] if self.key_region else [])
 
 
 def regions_of(lines: Iterable[Line], pictures: Iterable[tuple[Column, Shape]] = ()) -> list[Region]:

@@ -8,9 +8,9 @@ from functools import cached_property
 
 from estdata.documents.model import Line
 from estdata.documents.prose import Prose
-from estdata.exams.markers import Run, find_runs
+from estdata.exams.markers import Marker, Run, find_runs
 from estdata.exams.mending import mend_labels, separate_labels
-from estdata.exams.numbering import Number, find_numbers
+from estdata.exams.numbering import Number, find_numbers, letters_as_numbers
 from estdata.languages import Language
 
 BLANK_LINE = r"(?:_{2,}|\.{4,}|…[….]+|(?:[._] ){3,}[._])"
@@ -25,9 +25,9 @@ class Layout:
         mend_labels(self.lines)
         self.language = language
         self.prose = Prose(self.lines, language.words["conjunction"])
-        self.numbers = find_numbers(self.lines, language)
+        self.runs, numbered, parts = find_runs(self.lines)
+        self.numbers = sorted(find_numbers(self.lines, language) + letters_as_numbers(parts), key=lambda n: n.index)
         self._number_starts = [number.index for number in self.numbers]
-        self.runs, numbered = find_runs(self.lines)
         self._drop_stray_runs()
         self.lists = self._closing_lists(numbered)
         usual = Counter(run.style for run in self.lists).most_common(1)
@@ -100,15 +100,24 @@ class Layout:
             has_letters = bisect_left(lettered, run.start) < bisect_left(lettered, following)
             has_list = any(run.start < first <= run.last for first in firsts)
             above = bisect_left(self._number_starts, run.start + (run.markers[0].first > 0))
-            if above and not has_letters and not has_list:
+            are_gaps = all(_at_blank(marker) for marker in run.markers)
+            if above and not has_letters and not has_list and not are_gaps:
                 closing.append(run)
+        # Of two lists in one question, statements and then options, the second is the one that every question has.
+        styles = Counter(run.style for run in closing)
         return [
-            run for run, after in zip(closing, [*closing[1:], None], strict=False) if not self._leads_into(run, after)
+            run
+            for run, after in zip(closing, [*closing[1:], None], strict=False)
+            if not after or styles[after.style] <= styles[run.style] or self._number_after(run.last) < after.start
         ]
-
-    def _leads_into(self, run: Run, after: Run | None) -> bool:
-        return after is not None and after.style != run.style and self._number_after(run.last) >= after.start
 
     def _number_after(self, index: int) -> int:
         at = bisect_left(self._number_starts, index + 1)
         return self._number_starts[at] if at < len(self.numbers) else len(self.lines)
+
+
+def _at_blank(marker: Marker) -> bool:
+    """Whether a number stands at a gap in a text, or at the line's end, where the gap may have wrapped."""
+    words = marker.line.words
+    beside = words[max(marker.first - 1, 0) : marker.text_from + 1]
+    return marker.text_from == len(words) > 1 or any(re.match(BLANK_LINE, word.text) for word in beside)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from estdata.documents.model import Line
 from estdata.exams.draft import Draft
@@ -15,57 +16,73 @@ from estdata.items import BLANK
 MAX_QUESTIONS_A_PASSAGE = 12
 
 
-def attach_lead(
-    layout: Layout,
-    finder: FigureFinder,
-    title: list[Line],
-    span: range,
-    drafts: Sequence[Draft],
-    section: Section,
-    opens: bool,
-) -> None:
-    """`span` lies above `drafts`. `opens` says that it is the first text of its section."""
-    lines = title + layout.lines[span.start : span.stop]
-    drafts = [draft for draft in drafts if draft.options and draft.context is None and not draft.shared]
-    if not lines or not drafts:
-        return
-    in_task = section.kind == "task" or (opens and "." in (drafts[0].number or ""))
-    lead = split_task_lead(layout, lines) if in_task else split_loose_lead(layout, lines, _value(drafts[0]))
-    if lead.last is not None:
-        drafts = [draft for draft in drafts if (_value(draft) or 0) <= lead.last]
-    if not drafts or _fill_gaps(layout, lines, drafts):
-        return
-    if in_task:
-        _put_instruction_first(layout, lead, drafts)
-    passage = layout.text(lead.passage)
-    if passage and not in_task and lead.last is None and len(drafts) > MAX_QUESTIONS_A_PASSAGE:
-        about = [at for at, draft in enumerate(drafts[:MAX_QUESTIONS_A_PASSAGE]) if is_about(_asked(draft), passage, 2)]
-        drafts = drafts[: max(about, default=0) + 1]
-    if passage and not lead.announced and not any(is_about(_asked(draft), passage, 2) for draft in drafts[:2]):
-        if not (opens and section.kind == "paper"):
-            drafts[0].flag("passage", f"The text above it was not taken for its passage: {passage[:40]!r}.")
-        return
-    if (
-        not passage
-        and not in_task
-        and not (lead.announced or layout.language.mentions(layout.text(lines[-3:]), "picture"))
-    ):
-        return
-    start = (
-        span.start
-        if in_task or not lead.passage
-        else layout.lines.index((lead.instruction + lead.passage)[0], span.start - len(title))
-    )
-    figures = finder.find(range(max(start - in_task, 0), span.stop), grid=range(start, span.stop))
-    for draft in drafts:
-        draft.context, draft.shared = passage or None, lead.instruction + lead.passage
-        figures.flag(draft, "Its passage")
-        if passage and not in_task and lead.last is None and not is_about(_asked(draft), passage):
-            draft.flag("passage", "The paper does not say whether the passage above is for this question too.")
+@dataclass
+class Leads:
+    layout: Layout
+    figures: FigureFinder
+
+    def attach(self, span: range, drafts: Sequence[Draft], section: Section, opens: bool) -> None:
+        """`span` lies above `drafts`. `opens` says that it is the first text of its section."""
+        layout = self.layout
+        lines = ([section.title] if opens and section.title else []) + layout.lines[span.start : span.stop]
+        drafts = [draft for draft in drafts if draft.options and draft.context is None and not draft.shared]
+        if not lines or not drafts:
+            return
+        in_task = section.kind == "task" or (opens and "." in (drafts[0].number or ""))
+        lead = split_task_lead(layout, lines) if in_task else split_loose_lead(layout, lines, _value(drafts[0].number))
+        if lead.last is not None:
+            drafts = [draft for draft in drafts if (_value(draft.number) or 0) <= lead.last]
+        if not drafts or _fill_gaps(layout, lines, drafts):
+            return
+        if in_task:
+            _put_instruction_first(layout, lead, drafts)
+            self._share(lead, range(max(span.start - 1, 0), span.stop), drafts)
+        elif lead.last is not None:
+            self._share(lead, span, drafts if lead.announced else [])
+        else:
+            self._share_by_wording(lead, span, drafts, is_cover=opens and section.kind == "paper")
+
+    def attach_to_tasks(self, span: range, drafts: Sequence[Draft]) -> None:
+        """A passage between two tasks is for the tasks that it names, or else for those that speak of it."""
+        lines = self.layout.lines[span.start : span.stop]
+        drafts = [draft for draft in drafts if draft.options and draft.context is None]
+        if not lines or not drafts:
+            return
+        lead = split_loose_lead(self.layout, lines, _value(drafts[0].task or drafts[0].number))
+        if lead.last is not None and lead.announced:
+            self._share(lead, span, [d for d in drafts if (_value(d.task or d.number) or 0) <= lead.last])
+        elif lead.passage:
+            self._share_by_wording(lead, span, drafts, is_cover=not span.start)
+
+    def _share_by_wording(self, lead: Lead, span: range, drafts: Sequence[Draft], is_cover: bool) -> None:
+        """The paper does not say which questions the text is for."""
+        layout, passage = self.layout, self.layout.text(lead.passage)
+        if not lead.announced and not any(is_about(_asked(draft), passage, 2) for draft in drafts[:2]):
+            if passage and not is_cover:
+                drafts[0].flag("passage", f"The text above it was not taken for its passage: {passage[:40]!r}.")
+            if layout.language.mentions(layout.text(layout.lines[span.start : span.stop][-3:]), "picture"):
+                self._share(Lead([], []), span[-3:], drafts[:MAX_QUESTIONS_A_PASSAGE])
+            return
+        if len(drafts) > MAX_QUESTIONS_A_PASSAGE:
+            near = enumerate(drafts[:MAX_QUESTIONS_A_PASSAGE])
+            drafts = drafts[: 1 + max((at for at, draft in near if is_about(_asked(draft), passage, 2)), default=0)]
+        self._share(lead, span, drafts)
+        for draft in drafts[1:]:
+            if not is_about(_asked(draft), passage):
+                draft.flag("passage", "The paper does not say whether the passage above is for this question too.")
+
+    def _share(self, lead: Lead, span: range, drafts: Sequence[Draft]) -> None:
+        shared = lead.instruction + lead.passage
+        own = [index for index in span if self.layout.lines[index] in shared]
+        span = range(own[0], span.stop) if own and len(span) - len(own) > 3 else span
+        figures = self.figures.find(span, grid=span)
+        for draft in drafts:
+            draft.context, draft.shared = self.layout.text(lead.passage) or None, draft.shared + shared
+            figures.flag(draft, "Its passage")
 
 
-def _value(draft: Draft) -> int | None:
-    digits = re.search(r"\d+$", draft.number or "")
+def _value(number: str | None) -> int | None:
+    digits = re.search(r"\d+$", number or "")
     return int(digits[0]) if digits else None
 
 
@@ -82,7 +99,7 @@ def _fill_gaps(layout: Layout, lines: list[Line], drafts: Sequence[Draft]) -> bo
         return False
     instruction = " ".join(layout.text(lead.instruction).split())
     for draft in drafts:
-        number = next((n for n in (draft.number, str(_value(draft))) if n in text.numbers), None)
+        number = next((n for n in (draft.number, str(_value(draft.number))) if n in text.numbers), None)
         if draft in bare and number:
             draft.question = f"{instruction}\n{text.sentence(number)}".strip()
         if draft in bare or is_about(draft.question, text.whole()):

@@ -1,9 +1,11 @@
 """Runs of option markers: A B C in any punctuation, 1 2 3, or tick boxes. A sequence is the evidence, not a pattern."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from estdata.documents.labels import Label, fold_letters, label_of
@@ -73,8 +75,15 @@ class Run:
         self.last = max(marker.index for marker in self.markers)
 
 
-def find_runs(lines: Sequence[Line]) -> tuple[list[Run], list[Run]]:
-    """The runs of letters and tick boxes, and apart from them the runs of numbers, which may be any list."""
+class Runs(NamedTuple):
+    """`numbered` may be any list. `parts` are lettered questions: runs whose entries have options of their own."""
+
+    options: list[Run]
+    numbered: list[Run]
+    parts: list[Run]
+
+
+def find_runs(lines: Sequence[Line]) -> Runs:
     styles: dict[RunStyle, list[Marker]] = defaultdict(list)
     depth = 0
     for index, line in enumerate(lines):
@@ -82,17 +91,35 @@ def find_runs(lines: Sequence[Line]) -> tuple[list[Run], list[Run]]:
         for style, marker in _markers(index, line):
             marker.depth = depth
             styles[style].append(marker)
-    runs = []
+    runs: list[Run] = []
     for style, markers in styles.items():
         runs += _tick_runs(markers, style, lines) if style.kind == "tick" else _labelled_runs(markers, style)
     runs.sort(key=lambda run: (run.start, -len(run.markers), not run.style.wrapper))
-    outer: list[Run] = []
-    for run in (run for run in runs if run.style.kind != "digit"):
-        if not outer or run.start > outer[-1].last:
-            outer.append(run)
-        elif run.style.wrapper and not outer[-1].style.wrapper and not outer[-1].markers[0].distinct:
-            outer[-1] = run
-    return outer, [run for run in runs if run.style.kind == "digit"]
+    found = Runs([], [run for run in runs if run.style.kind == "digit"], [])
+    # A box before each number makes one list, not two.
+    boxed = {
+        (run.start, len(run.markers)) for run in found.numbered if run.markers[0].text_from > run.markers[0].first + 1
+    }
+    others = [run for run in runs if run.style.kind != "digit" and (run.start, len(run.markers)) not in boxed]
+    for at, run in enumerate(others):
+        last = found.options[-1] if found.options else None
+        if _has_options_inside(run, others[at + 1 : at + 1 + len(run.markers)]):
+            found.parts.append(run)
+        elif last is None or run.start > last.last:
+            found.options.append(run)
+        elif run.style.wrapper and not (last.style.wrapper or last.style.kind == "tick" or last.markers[0].distinct):
+            found.options[-1] = run
+    return found
+
+
+def _has_options_inside(run: Run, following: list[Run]) -> bool:
+    if len(following) < len(run.markers) or any(marker.first for marker in run.markers) or not run.style.wrapper:
+        return False
+    bounds = pairwise([*(marker.index for marker in run.markers), math.inf])
+    alike = len({inner.style for inner in following}) == 1 and following[0].style != run.style
+    return alike and all(
+        start <= inner.start and inner.last < stop for inner, (start, stop) in zip(following, bounds, strict=True)
+    )
 
 
 def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
@@ -103,8 +130,6 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
             continue
         word, following = words[at], words[at + 1] if at + 1 < len(words) else None
         before = labels[at - 1] if at else None
-        if label.kind == "tick" and following and (boxed := labels[at + 1]) and boxed.wrapper:
-            continue
         starred = at > 0 and words[at - 1].text in ("*", "+", "x", "X") and (at == 1 or word.glued)
         first = at - bool(starred or (before and before.kind == "tick" and label.kind != "tick"))
         after_number = first == 1 and bool(_STARTS_NUMBERED.fullmatch(words[0].text)) and label.kind != "digit"
@@ -114,6 +139,9 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
             spaced = at + 2 < len(words) and words[at + 2].x0 - following.x1 > 0.1 * word.size
             label, text_from = (label._replace(wrapper="-"), at + 2) if spaced else (label, text_from)
         other_font = following is not None and following.style[:2] != word.style[:2] and not following.glued
+        other_font |= (
+            word.style.bold and not label.wrapper and not line.page.scanned and not all(w.style.bold for w in words)
+        )
         distinct = bool(other_font or first < at or following is None or following.x0 - word.x1 > 0.55 * word.size)
         bare = not label.wrapper and label.kind != "tick"
         if bare and not ((leads and (distinct or label.kind == "upper")) or (other_font and label.kind == "upper")):
@@ -129,9 +157,10 @@ def _labelled_runs(markers: list[Marker], style: RunStyle) -> Iterator[Run]:
     names = {marker.label.name for marker in markers}
     alphabets: list[Sequence[str]] = [_NUMBERS] if style.kind == "digit" else [a for a in _LETTERS if a[1] in names]
     used: set[Marker] = set()
+    end = -1
     for at, first in enumerate(markers):
         choices = [alphabet for alphabet in alphabets if alphabet[0] == first.label.name]
-        if first in used or not choices:
+        if first in used or not choices or (first.index <= end and not first.leads):
             continue
         window = _window(markers, at)
         run = _follow(first, window, choices[0], style)
@@ -140,6 +169,7 @@ def _labelled_runs(markers: list[Marker], style: RunStyle) -> Iterator[Run]:
             run = max(attempts, key=lambda run: (len(run.markers), not run.irregular))
         if _convincing(run):
             used.update(run.markers)
+            end = run.last
             yield run
 
 
@@ -207,7 +237,7 @@ def _convincing(run: Run) -> bool:
         return len(markers) >= 3
     if run.style.kind == "digit":
         return markers[0].leads or (len(markers) >= 3 and ")" in wrapper and run.last - run.start < 2)
-    return len(markers) >= 3 or ")" in wrapper or all(marker.leads for marker in markers)
+    return len(markers) >= 3 or ")" in wrapper or markers[0].leads
 
 
 def _tick_runs(markers: list[Marker], style: RunStyle, lines: Sequence[Line]) -> Iterator[Run]:

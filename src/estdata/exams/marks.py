@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 
+from estdata.documents.labels import fold_letters
 from estdata.documents.model import Page, Word, lightness
 from estdata.exams.draft import Draft, Option
 
@@ -27,6 +28,25 @@ def look_of(words: Sequence[Word], page: Page) -> Look:
         weights.update(dict.fromkeys(seen, len(word.text)))
     total = sum(len(word.text) for word in words)
     return {feature for feature, weight in weights.items() if 2 * weight > total}
+
+
+def styled_letters(words: Sequence[Word], page: Page) -> list[str] | None:
+    """Where a key prints every letter, those that stand out. None if these words are not A, B, C in order."""
+    letters = [fold_letters(word.text.strip("()[].,;")) for word in words]
+    if len(words) < 3 or letters != list("ABCDEFGH"[: len(words)]):
+        return None
+    looks = [look_of([word], page) for word in words]
+    # Grey type recedes; every other look stands out.
+    grey = [len(set(word.style.colour.to_bytes(3))) == 1 and lightness(word.style.colour) > 0.2 for word in words]
+    weights = [-1 if pale and len(look) == 1 else len(look) for look, pale in zip(looks, grey, strict=True)]
+    chosen = (
+        [weight > min(weights) for weight in weights]
+        if len(set(weights)) > 1
+        else [looks.count(look) == 1 for look in looks]
+    )
+    if any(chosen):
+        return [letter for letter, marked in zip(letters, chosen, strict=True) if marked]
+    return None if words[0].text.endswith(",") else []
 
 
 def _option_look(option: Option, draft: Draft) -> Look:

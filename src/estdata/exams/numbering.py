@@ -70,6 +70,19 @@ def find_numbers(lines: Sequence[Line], language: Language) -> list[Number]:
     return numbers
 
 
+def letters_as_numbers(parts: Sequence[Run]) -> list[Number]:
+    """Questions that are lettered a), b), c) count like 1, 2, 3."""
+    numbers = []
+    for run in parts:
+        for value, marker in enumerate(run.markers, 1):
+            line, text = marker.line, marker.word.text.strip("([.)]")
+            rest = line.part(line.words[1:]) if line.words[1:] else None
+            numbers.append(Number(marker.index, line, text, (value,), "", "", run.style.wrapper, rest))
+            if value > 1:
+                numbers[-2].next, numbers[-1].before = numbers[-1], numbers[-2]
+    return numbers
+
+
 def _number(index: int, lines: Sequence[Line], language: Language) -> Number | None:
     line = lines[index]
     match = _NUMBER.match(line.text)

@@ -69,7 +69,7 @@ class _Reader:
             if words := line.words[marker.text_from : following.first if following else None]:
                 for at, cell in enumerate(self._cells(line.part(words))):
                     lane = self._lane(cell) if at else marker
-                    self.pieces[lane if lane and lane.x > marker.x else marker].append(cell)
+                    self.pieces[lane if lane and lane.x > marker.x + cell.size else marker].append(cell)
 
     def _cells(self, line: Line) -> list[Line]:
         cells = line.cells(1.5)

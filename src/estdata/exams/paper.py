@@ -16,7 +16,7 @@ from estdata.exams.keys.files import Key, document_rows, entries_of, page_rows
 from estdata.exams.keys.lookup import Lookup, look_up
 from estdata.exams.keys.variants import Variant, paper_variants, parse_variant
 from estdata.exams.layout import Layout
-from estdata.exams.questions import QuestionReader
+from estdata.exams.questions import read_questions
 from estdata.items import Candidate, Choice, Notice, Reading
 from estdata.languages import Language
 
@@ -60,8 +60,8 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
         spell_out_drawings(page)
     layout = Layout(reading_order(pages), language)
     stop = _key_heading(layout)
-    reader = QuestionReader(layout, stop)
-    drafts = [draft for draft in reader.read() if not _is_example(draft)]
+    drafts, end = read_questions(layout, stop)
+    drafts = [draft for draft in drafts if not _is_example(draft)]
     first = next((draft.lines[0] for draft in drafts if draft.options), None)
     title = layout.lines[: layout.lines.index(first) if first in layout.lines else 0]
     headers = [line.text for line in title if len(line.words) < 12]
@@ -71,16 +71,16 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
         if stop == len(layout.lines) or page.number < layout.lines[stop].page.number or page.number == 1
         for line in page.furniture
     ]
-    return Paper(pages, layout, drafts, headers, layout.lines[min(reader.used, stop) :])
+    return Paper(pages, layout, drafts, headers, layout.lines[end:])
 
 
 def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None:
     language, closed = paper.layout.language, paper.closed
     wanted = [parse_variant(variant, language)] if variant else paper_variants(paper.headers, language)
     lookup = _best_lookup(paper, key, wanted)
-    if key is None and lookup.entries:
+    if key is None and (lookup.entries or lookup.problem):
         key_lines = set(paper.key_lines)
-        paper.drafts = [draft for draft in paper.drafts if draft.options or draft.lines[0] not in key_lines]
+        paper.drafts = [draft for draft in paper.drafts if _is_sure(draft, lookup) or draft.lines[0] not in key_lines]
     settle_answers(closed, lookup, language)
     for draft, entry in lookup.entries.items():
         draft.key_fields, draft.key_region = entry.fields, entry.region()
@@ -93,7 +93,7 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
     flag_doubts(certain, language)
     paper.notices += numbering_gaps(paper.drafts)
     reported = {notice.origin.number for notice in paper.notices}
-    if lost := [entry.number for entry in lookup.unused if entry.number not in reported]:
+    if lost := [entry.name for entry in lookup.unused if entry.number not in reported]:
         listed = ", ".join(lost[:8]) + " and more" * (len(lost) > 8)
         paper.notices.append(Notice(code="unused-answers", message=f"the key answers {listed}, which were not found"))
     if certain and all(draft.answer is None for draft in certain):
@@ -112,6 +112,10 @@ def _best_lookup(paper: Paper, key: Key | None, wanted: Sequence[Variant]) -> Lo
     # What follows the last question may be anything; a few numbers with letters do not make it a key.
     too_few = worth(best)[0] < 0.4 * sum(not draft.tentative for draft in paper.closed)
     return Lookup() if key is None and too_few and not best.problem else best
+
+
+def _is_sure(draft: Draft, lookup: Lookup) -> bool:
+    return bool(draft.options) and (not draft.tentative or bool(lookup.meanings.get(draft)))
 
 
 def _is_example(draft: Draft) -> bool:

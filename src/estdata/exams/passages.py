@@ -62,38 +62,51 @@ def split_task_lead(layout: Layout, lines: Sequence[Line]) -> Lead:
 
 def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -> Lead:
     """Between questions, or before the first, a passage begins after the last line that announces one."""
-    language = layout.language
-    span = re.compile(
-        rf"(?<![\d.,])0*(\d{{1,3}})(?:\.?(?:, ?\d+)*\s?(?:[-–—]|{language.pattern('range')}|,)\s?(?:\w+ )?0*(\d{{1,3}}))(?!\d)"
-    )
     groups = paragraphs(layout, lines)
     for at in reversed(range(len(groups))):
-        text, below = layout.text(groups[at]), [line for group in groups[at + 1 :] for line in group]
-        ranges = [(int(a), int(b)) for a, b in span.findall(text[:250]) if int(a) == first and int(a) < int(b)]
-        names_text = language.mentions(text[:120], "passage")
-        if ranges and word_count(groups[at]) >= 40:
-            return Lead([], groups[at] + below, True, ranges[0][1])
-        if ranges and word_count(below) >= MIN_PASSAGE_WORDS:
-            return Lead(groups[at], below, names_text or ranges[0][1] - ranges[0][0] < 10, ranges[0][1])
-        if ranges:
-            above = [line for group in groups[:at] for line in group if line.page is groups[at][0].page]
-            return Lead(groups[at], above if names_text else [], names_text, ranges[0][1])
-        calls_to_read = names_text and (
-            _is_instruction(layout, text) or (word_count(groups[at]) <= 3 and groups[at][0].bold)
-        )
-        if calls_to_read and word_count(groups[at]) < 30 and word_count(below) >= MIN_PASSAGE_WORDS:
-            if not all(re.match(r"\d+[.)]|[•–-]", group[0].text) for group in groups[at + 1 :]):
-                return Lead(groups[at], below, announced=True)
+        group, below = groups[at], [line for later in groups[at + 1 :] for line in later]
+        text = layout.text(group)
+        names_text = layout.language.mentions(text[:120], "passage", "picture")
+        if last := _range_from(layout, text, first):
+            if word_count(group) >= 40:
+                return Lead([], group + below, True, last)
+            if word_count(below) >= MIN_PASSAGE_WORDS:
+                return Lead(group, below, names_text or last - (first or 0) < 10, last)
+            above = [line for earlier in groups[:at] for line in earlier if line.page is group[0].page]
+            return Lead(group, above * names_text, names_text, last)
+        calls_to_read = names_text and (_is_instruction(layout, text) or (word_count(group) <= 3 and group[0].bold))
+        is_list = all(re.match(r"\d+[.)]|[•–-]", later[0].text) for later in groups[at + 1 :])
+        if calls_to_read and word_count(group) < 30 and word_count(below) >= MIN_PASSAGE_WORDS and not is_list:
+            return Lead(group, below, announced=True)
     while groups and (_is_heading(groups[-1]) or _is_instruction(layout, layout.text(groups[-1]))):
         groups.pop()
     prose: list[Line] = []
-    while (
-        groups
-        and not re.match(r"\d+[.)] ", groups[-1][0].text)
-        and groups[-1][0].page.number >= lines[-1].page.number - 1
-    ):
+    while groups and not re.match(r"\d+[.)] ", groups[-1][0].text):
+        if groups[-1][0].page.number < lines[-1].page.number - 1:
+            break
         prose = groups.pop() + prose
-    return Lead([], prose if word_count(prose) >= LONG_TEXT_WORDS else [])
+    is_sentence = (
+        word_count(prose) >= MIN_PASSAGE_WORDS and prose[-1].text.endswith(SENTENCE_END) and not prose[-1].bold
+    )
+    return Lead([], prose if is_sentence or word_count(prose) >= LONG_TEXT_WORDS else [])
+
+
+def announced_at(layout: Layout, span: range, first: int) -> int:
+    """The line that announces a passage for the questions from `first` on, or else the end of the span."""
+    lines = layout.lines
+    named = (index for index in span if _range_from(layout, lines[index].text, first))
+    return next((index for index in named if layout.language.mentions(lines[index].text, "passage")), span.stop)
+
+
+def _range_from(layout: Layout, text: str, first: int | None) -> int | None:
+    """The last number of `5–8`, `5 to 8` or `5, 6 and 7`, if the first is `first`."""
+    link = rf"(?:[-–—,]|{layout.language.pattern('range')})"
+    span = (
+        re.search(rf"(?<![\d.,])0*{first}\.?(?:, ?\d+)*\s?{link}\s?(?:\w+ )?(\d{{1,3}})(?!\d)", text[:250])
+        if first and str(first) in text
+        else None
+    )
+    return int(span[1]) if span and first and int(span[1]) > first else None
 
 
 def is_about(question: str, passage: str, least: int = 1) -> bool:

@@ -75,11 +75,18 @@ def _unnamed_tasks(layout: Layout, numbers: list[Number], stop: int) -> list[Num
             continue
         spans = [range(a.index + 1, b) for a, b in zip(family, [*(n.index for n in family[1:]), stop], strict=True)]
         counts = [len(layout.runs_in(span)) for span in spans]
-        spread = max(counts) <= 0.75 * total or (family[0].bold and len(family) <= 3)
+        spread = max(counts) <= 0.75 * total or (family[0].bold and (len(family) <= 3 or total < 4))
+        commands = sum(number.line.bold and _sets_a_task(layout, number) for number in family)
+        has_lists = any(not inner.bold and inner.next for span in spans for inner in layout.numbers_in(span))
         holds_questions = any(_opens_with_numbered_questions(layout, span) for span in spans)
-        if sum(counts) == total and spread and holds_questions:
+        if sum(counts) == total and spread and (holds_questions or (has_lists and 2 * commands > len(family))):
             return family
     return []
+
+
+def _sets_a_task(layout: Layout, number: Number) -> bool:
+    text = number.rest.text if number.rest else ""
+    return bool(layout.points.search(text) or layout.language.regex("instruction").match(text))
 
 
 def _opens_with_numbered_questions(layout: Layout, span: range) -> bool:

@@ -4,9 +4,10 @@ from estdata.items import Origin
 from estdata.workspace import Source
 
 
-def crop_png(source: Source, origin: Origin) -> bytes | None:
+def crop_png(source: Source, origin: Origin, with_answer: bool = True) -> bytes | None:
     """None for what was not read from a page."""
-    places = [(copy, region) for region in origin.regions if (copy := source.copy_of(region.file))]
+    regions = origin.regions + origin.answer_regions * with_answer
+    places = [(copy, region) for region in regions if (copy := source.copy_of(region.file))]
     if not places:
         return None
     from estdata.documents.render import crop, stacked_png

@@ -40,11 +40,14 @@ def look_up(drafts: Sequence[Draft], entries: Sequence[Entry], language: Languag
     repeated = Counter(_address(entry) for entry in entries)
     if not lookup.entries and any(count > 1 for count in repeated.values()):
         lookup.problem = "The key has several sets of answers; name the booklet's version with --variant."
-    known = {_address(draft) for draft in drafts} | {(None, draft.task or "") for draft in drafts}
-    numbers = {number for _, number in known}
-    lookup.unused = [
-        e for e in entries if _has_letter(e) and e not in lookup.entries.values() and _address(e)[1] not in numbers
-    ]
+    numbers = {_short_address(draft)[1] for draft in drafts} | {draft.task for draft in drafts}
+    tasks = {_address(draft)[0] for draft in lookup.entries}
+    for entry in (entry for entry in entries if entry not in lookup.entries.values()):
+        task, number = _address(entry)
+        if (task and task in tasks and number != "0" and number.isdecimal()) or (
+            _has_letter(entry) and entry.number not in numbers | {"0"}
+        ):
+            lookup.unused.append(entry)
     return lookup
 
 

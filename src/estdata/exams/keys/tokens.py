@@ -7,10 +7,13 @@ from itertools import pairwise
 
 from estdata.documents.model import Column, Line, Page, Word
 from estdata.exams.numbering import follows
+from estdata.languages import Cue, Language
 from estdata.tables import Grid
 
 _NUMBER = re.compile(r"[(\[]?(?:Q\.?|([A-Z]))?(\d{1,3}(?:\.\d{1,2}){0,2})([.):\]\-–=]*)[,;]?")
-_GLUED = re.compile(r"[(\[]?\d{1,3}(?:\.\d{1,2})*(?:[.):\-–—=]+(?=[^\W\d]|[(*])|[)\-–—=:](?=\d\W*$)|(?=[A-Oa-o]\W*$))")
+_GLUED = re.compile(
+    r"[(\[]?\d{1,3}(?:\.\d{1,2})*(?:[.):\-–—=]+(?=[^\W\d]|[(*])|[)\-–—=:](?=\d{1,2}\W*$)|(?=[A-Oa-o]\W*$))"
+)
 _LIST_COMMA = re.compile(r"[;,](?=\d{1,3}[.):\-–]?[^\W\d])")
 LETTER = re.compile(r"[(\[]?([^\W\d_])[)\].]*[,;.]?")
 DASHES = frozenset("-–—:=→>.|")
@@ -75,3 +78,17 @@ def counting_columns(rows: Sequence[Line]) -> dict[Word, tuple[int, float]]:
                 start = start if counted else at
                 found[word] = (start, column[0][1].x0)
     return found
+
+
+def is_letter(word: Word) -> bool:
+    return bool(LETTER.fullmatch(word.text))
+
+
+def distance(a: Line | Word, b: Line | Word) -> float:
+    """How far apart across the page; of two that both overlap a third, the better centred is nearer."""
+    return max(a.x0 - b.x1, b.x0 - a.x1, 0) + 0.01 * abs(a.x0 + a.x1 - b.x0 - b.x1)
+
+
+def role_of(heading: Line, language: Language) -> Cue | None:
+    roles: tuple[Cue, ...] = ("answer", "points", "task", "number", "question", "variant")
+    return next((role for role in roles if language.means(heading.text, role)), None)

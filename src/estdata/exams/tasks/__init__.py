@@ -13,4 +13,5 @@ def read_task(layout: Layout, title: Line | None, span: range) -> TaskReading | 
     if not span:
         return None
     task = Task(layout, title, span)
-    return read_gap_text(task) or read_statements(task) or read_matching(task)
+    readings = (read(task) for read in (read_gap_text, read_statements, read_matching))
+    return next((reading for reading in readings if reading and reading.drafts), None)

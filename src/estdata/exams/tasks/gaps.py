@@ -87,7 +87,7 @@ class GapText:
 def read_gap_text(task: Task) -> TaskReading | None:
     layout = task.layout
     marked = [index for index in task.span if re.search(r"__|\.\.\.|…|[(\[]\d", layout.lines[index].text)]
-    if not marked:
+    if not marked or len(layout.runs_in(task.span)) > len(task.runs):
         return None
     table = _option_table(task)
     if table:

@@ -60,7 +60,9 @@ def _side_by_side(task: Task, run: Run) -> TaskReading | None:
         (entry.whole[-1] for entry in left_entries + right_entries), key=lambda line: (line.page.number, line.base)
     )
     end = next(i for i in reversed(task.span) if last.words[0] in layout.lines[i].words) + 1
-    return _reading(task, start, end, left_entries, options)
+    above = layout.lines[start - 1].cells() if start > task.span.start else []
+    is_headed = len(above) == 2 and abs(above[1].x0 - edge) < 8 * above[1].size
+    return _reading(task, start - is_headed, end, left_entries, options)
 
 
 def _entries(task: Task, lines: list[Line]) -> list[Entry]:
@@ -139,7 +141,7 @@ def _reading(task: Task, start: int, end: int, entries: Sequence[Entry], options
     layout = task.layout
     texts = [" ".join(layout.text(entry.lines).split()) for entry in entries]
     # A blank inside a sentence is a gap to fill; one before or after each entry is only room for the answer.
-    inside = any(re.search(rf"\w.*{BLANK_LINE}.*\w", text) for text in texts)
+    inside = any(re.search(rf"[^\W_].*{BLANK_LINE}.*[^\W_]", text) for text in texts)
     if inside or layout.language.mentions(layout.text(task.lines_before(start)), "gap"):
         texts = [re.sub(BLANK_LINE, BLANK, text) for text in texts]
     else:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from estdata.documents.drawings import CROSSES
 from estdata.documents.labels import label_of
@@ -52,8 +53,12 @@ def _read_table(task: Task, index: int) -> TaskReading | None:
     rows, end = _rows(task, header, range(end, task.span.stop), edge)
     entries = _entries(task, rows, edge)
     ruled = _row_of(header, edge) is not None
-    boxed = any(label_is_box(word.text) for line in rows for word in line.words)
-    if len([entry for entry in entries if entry.lines]) < 2 - verdicts or not (verdicts or ruled or boxed):
+    boxed = any(label_is_box(word.text) and word.x0 > edge - word.size for line in rows for word in line.words)
+    apart = all(b.x0 - a.x1 > 0.9 * a.size for a, b in pairwise(cells))
+    has_options = any(run.style.kind != "tick" or run.start >= end for run in task.runs)
+    if len([entry for entry in entries if entry.lines]) < 2 - verdicts:
+        return None
+    if not verdicts and (has_options or not apart or not (ruled or boxed)):
         return None
     questions = []
     for entry in (entry for entry in entries if entry.lines):
@@ -101,7 +106,7 @@ def _row_of(line: Line, edge: float) -> tuple[int, float] | None:
     walled = any(s.y0 < y < s.y1 and s.x1 > edge - 6 * line.size for s in shapes)
     level = [s for s in shapes if s.x0 - 2 < edge + line.size < s.x1 + 2 and s.width > 8]
     above = [edge_y for s in level for edge_y in (s.y0, s.y1) if edge_y < y]
-    return (line.page.number, round(max(above))) if above and walled else None
+    return (line.page.number, round(max(above, default=0))) if level and walled else None
 
 
 def _entries(task: Task, rows: Sequence[Line], edge: float) -> list[Entry]:
@@ -144,21 +149,22 @@ def _read_list(task: Task) -> TaskReading | None:
     if start is None or len(entries) < 2:
         return None
     true, false = language.pattern("true"), language.pattern("false")
-    pair = re.compile(rf"\s*\(?({true})\s*[/|,]?\s*({false})(?:\s*[/|,]?\s*({language.pattern('unknown')}))?\)?$")
-    texts = [" ".join(layout.text(entry.lines).split()) for entry in entries]
-    found = [pair.search(text) for text in texts]
+    third = rf"(?:\s*[/|,]?\s*({language.pattern('unknown')}))?"
+    pair = re.compile(rf"(?:^|\s)\(?({true})\s*[/|,]?\s*({false}){third}\)?$")
+    # The verdicts may stand beside any line of a long statement.
+    found = [next(((line, m) for line in reversed(e.lines) if (m := pair.search(line.text))), None) for e in entries]
     lead = layout.text(task.lines_before(start))
-    either = rf"({true})\w*(?: \(\w+\))?(?:,| /|/| {language.pattern('conjunction')}) ?({false})"
-    if all(found):
-        verdicts = [word for word in found[0].groups() if word] if found[0] else []
-        texts = [pair.sub("", text) for text in texts]
+    either = rf"({true})(?: \(\w+\))?(?:,| /|/| {language.pattern('conjunction')}) ?({false})"
+    if found[0] and all(found):
+        verdicts = [word for word in found[0][1].groups() if word]
+        for entry, (line, match) in zip(entries, filter(None, found), strict=True):
+            kept = line.words[: -len(match[0].split())]
+            entry.lines = [line.part(kept) if own is line else own for own in entry.lines if kept or own is not line]
     elif named := re.search(either, lead):
-        third = language.regex("unknown").search(lead)
-        verdicts = [named[1], named[2], *([third[0]] if third else [])]
+        unknown = language.regex("unknown").search(lead)
+        verdicts = [named[1], named[2], *([unknown[0]] if unknown else [])]
     else:
         return None
-    texts = [without_blank(re.sub(rf"^{BLANK_LINE}\s*", "", text)) for text in texts]
-    questions = [
-        (entry, text, [Option("", word) for word in verdicts]) for entry, text in zip(entries, texts, strict=True)
-    ]
+    texts = [without_blank(re.sub(rf"^{BLANK_LINE}\s*", "", " ".join(layout.text(e.lines).split()))) for e in entries]
+    questions = [(e, text, [Option("", word) for word in verdicts]) for e, text in zip(entries, texts, strict=True)]
     return TaskReading(task.drafts(start, questions), start, start + sum(len(entry.whole) for entry in entries))

@@ -1,0 +1,69 @@
+"""Keys that print a row of numbers over one or more rows of answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from estdata.documents.model import Line, Word
+from estdata.exams.keys.tokens import counts_up, distance, number_of
+
+MAX_ANSWER_ROWS = 6
+
+
+@dataclass
+class AnswerRow:
+    """`cells` has the words under each number. `label` is what stands to their left: a version's name, or a role."""
+
+    row: Line
+    label: Line | None
+    cells: list[list[Word]]
+
+    @property
+    def is_numeric(self) -> bool:
+        return all(number_of(word.text) for cell in self.cells for word in cell)
+
+
+def numbers_across(row: Line, in_task: bool) -> list[Word]:
+    """The row's numbers, if they count up to its end. In a task, letters with a dot or bracket count too."""
+    first = next((at for at, word in enumerate(row.words) if number_of(word.text)), len(row.words))
+    words = row.words[first:]
+    numbers = [number_of(word.text) or "" for word in words]
+    if (
+        len(words) > 1
+        and all(numbers)
+        and all(counts_up(a, b) or (b[0].isalpha() and b[1:] == "1") for a, b in pairwise(numbers))
+    ):
+        return words
+    letters = "".join(word.text.rstrip(".)").upper() for word in row.words)
+    return row.words if in_task and len(letters) == len(row.words) > 1 and "ABCDEFGHIJ".startswith(letters) else []
+
+
+def answer_rows(numbers: Sequence[Word], header: Line, below: Sequence[Line]) -> list[AnswerRow]:
+    """The rows whose words stand under the numbers. A blank cell stays blank, and shifts nothing."""
+    step = min(b.middle - a.middle for a, b in pairwise(numbers))
+    rows: list[AnswerRow] = []
+    for row in below[:MAX_ANSWER_ROWS]:
+        inside = [word for word in row.words if word.middle > numbers[0].middle - step / 2]
+        label = row.part(row.words[: -len(inside)]) if 0 < len(inside) < len(row.words) else None
+        cells: list[list[Word]] = [[] for _ in numbers]
+        for part in row.part(inside).cells(0.45) if inside else ():
+            whole = sum(part.x0 - 2 < number.middle < part.x1 + 2 for number in numbers) < 2
+            for piece in [part] if whole else [part.part([word]) for word in part.words]:
+                cells[min(range(len(numbers)), key=lambda at: distance(numbers[at], piece))] += piece.words
+        is_prose = len(inside) > 4 * len(numbers) or (rows and label is None and any(len(w.text) > 2 for w in inside))
+        if (
+            row.page is not header.page
+            or is_prose
+            or 2 * sum(map(bool, cells)) < len(numbers)
+            or _counts_on(numbers, inside)
+        ):
+            break
+        rows.append(AnswerRow(row, label, cells))
+    return rows
+
+
+def _counts_on(numbers: Sequence[Word], words: Sequence[Word]) -> bool:
+    """Whether these words are the next row of numbers."""
+    counted = [number_of(word.text) or "" for word in words]
+    in_turn = bool(counted) and all(counted) and all(map(counts_up, counted, counted[1:]))
+    return in_turn and (len(counted) > 3 or counts_up(number_of(numbers[-1].text) or "", counted[0]))

@@ -1,0 +1,62 @@
+"""The headings in a key that say which booklet version the answers under them are for."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from estdata.documents.model import Line
+from estdata.exams.keys.tokens import is_letter, number_of, role_of
+from estdata.exams.keys.variants import Variant, plain_name, variants_in
+from estdata.languages import Language
+
+
+class Heading(NamedTuple):
+    cell: Line
+    variant: Variant
+
+
+def version_headings(rows: Sequence[Line], language: Language, wanted: Sequence[Variant]) -> dict[Line, list[Heading]]:
+    """The rows that name versions. `wanted` lets a bare name, such as `B` or `Blue`, be seen as a version's."""
+    found = {row: headings for row in rows if (headings := _named(row, language))}
+    names: dict[str, set[str]] = defaultdict(set)
+    for heading in (heading for headings in found.values() for heading in headings):
+        names[heading.variant.word].add(heading.variant.name)
+    asked = {variant.word for variant in wanted}
+    word = max(names, key=lambda word: (len(names[word]), word in asked), default="")
+    found = {row: kept for row, own in found.items() if (kept := [h for h in own if h.variant.word == word])}
+    # A running header says which paper this is, not which version each table is for.
+    pages = {row.page.number for row in rows}
+    repeats = Counter(text for text, _ in {(row.text, row.page.number) for row in found})
+    if len(pages) > 1 and len(names[word]) > 1:
+        found = {row: own for row, own in found.items() if repeats[row.text] < len(pages) or len(own) > 1}
+    for variant in wanted:
+        if not any(heading.variant.name == variant.name for own in found.values() for heading in own):
+            found = {row: own for row in rows if (own := _literal(row, variant.name, language))} or found
+    for footer in [row for row in found if row.base > 0.9 * row.page.height]:
+        found.setdefault(next(row for row in rows if row.page is footer.page), found.pop(footer))
+    return found
+
+
+def _named(row: Line, language: Language) -> list[Heading]:
+    headings = []
+    for variant, start, end in variants_in(row.text, language):
+        tail, after = row.after(start), row.after(end)
+        is_an_answer = start and number_of(row.words[0].text) and len(row.words) < 6
+        if tail and not is_an_answer:
+            words = tail.words[: len(tail.words) - (len(after.words) if after else 0)] or tail.words[:1]
+            headings.append(Heading(row.part(words), variant))
+    return headings
+
+
+def _literal(row: Line, name: str, language: Language) -> list[Heading]:
+    """A row with the name in it; its other cells are then the other versions."""
+    if number_of(row.words[0].text) or (all(map(is_letter, row.words)) and len(row.words) > 3):
+        return []
+    everything = row.cells(0.9)
+    cells = [cell for cell in everything if not role_of(cell, language)]
+    names = [plain_name(cell.text) for cell in cells]
+    if len(name) > 2:
+        names = [name if f" {name} " in f" {own} " else own for own in names]
+    elif not len(cells) < len(everything) > 2:
+        return []
+    return [Heading(cell, Variant("", own)) for cell, own in zip(cells, names, strict=True)] if name in names else []

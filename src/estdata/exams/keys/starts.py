@@ -1,0 +1,103 @@
+"""Which numbers in a key's row begin an entry, and which are answers, points or codes."""
+
+import re
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
+
+from estdata.documents.labels import fold_letters, label_of
+from estdata.documents.model import Word
+from estdata.exams.keys.tokens import DASHES, counts_up, is_letter, number_of
+from estdata.languages import Cue, Language
+
+_LETTER_LABEL = re.compile(r"\(?([^\W\d_])[.)\-–]?")
+
+
+@dataclass(frozen=True)
+class Starts:
+    """`counting` are the numbers in columns that count up; `role` gives the meaning of the heading over a word."""
+
+    language: Language
+    counting: Container[Word]
+    role: Callable[[Word], Cue | None]
+
+    def find(self, words: Sequence[Word], in_task: bool) -> list[int]:
+        starts: list[int] = []
+        for at, word in enumerate(words):
+            if number_of(word.text) and self.role(word) not in ("points", "variant"):
+                begins = self._goes_on(words, at, starts[-1]) if starts else self._comes_first(words, at)
+                starts += [at] * begins
+        return self._lettered(words) if in_task and starts[:1] != [0] and self.opens_with_letter(words) else starts
+
+    def opens_with_letter(self, words: Sequence[Word]) -> bool:
+        """Whether the words read like `a) õige` or `B – 3`: in a task, questions may have letters."""
+        label = label_of(words[0].text) if len(words) > 1 else None
+        if not label or label.kind not in ("upper", "lower") or self.role(words[0]) == "answer":
+            return False
+        answer = next((word for word in words[1:] if word.text not in DASHES), words[1])
+        short = number_of(answer.text) or self._is_answer(answer)
+        return bool(short) or (bool(label.wrapper) and not self.language.means(words[0].text, "true", "false"))
+
+    def opens_list(self, words: Sequence[Word], after_number: bool = False) -> bool:
+        """Whether the words read like `1-B, 2-D`. After a number, only a list of two or more is no answer to it."""
+        numbers = [(at, number) for at, word in enumerate(words) if (number := number_of(word.text))]
+        if self.opens_with_letter(words) and len(self._lettered(words)) > 1:
+            return fold_letters(words[0].text.strip("(.)-–")) == "A" and (
+                len(words[0].text) > 1 or words[1].text in DASHES
+            )
+        if not numbers or numbers[0][0] > (0 if after_number else 3) or numbers[0][0] + 1 == len(words):
+            return False
+        at, number = numbers[0]
+        punctuated, following = words[at].text != number, words[at + 1]
+        if words[at].text[-1] in ",;" or self.language.means(following.text, "points"):
+            return False
+        if not after_number:
+            return punctuated or is_letter(following) or following.text in DASHES
+        goes_on = any(counts_up(number, other) and 1 < place < len(words) - 1 for place, other in numbers[1:])
+        return number in ("0", "1") and goes_on and (punctuated or not number_of(following.text))
+
+    def _lettered(self, words: Sequence[Word]) -> list[int]:
+        starts, expected = [], None
+        for at, word in enumerate(words[:-1]):
+            match = _LETTER_LABEL.fullmatch(word.text)
+            if match and (
+                expected is None
+                or (ord(match[1]) == expected and at > starts[-1] + 1 and words[at - 1].text not in DASHES)
+            ):
+                starts.append(at)
+                expected = ord(match[1]) + 1
+        return starts
+
+    def _is_answer(self, word: Word) -> bool:
+        return is_letter(word) or self.language.means(word.text, "true", "false", "annulled")
+
+    def _is_answered(self, words: Sequence[Word], at: int) -> bool:
+        following = next((word for word in words[at + 1 : at + 3] if word.text not in DASHES), None)
+        return following is not None and self._is_answer(following)
+
+    def _comes_first(self, words: Sequence[Word], at: int) -> bool:
+        word = words[at]
+        if word in self.counting:
+            return True
+        if at == 0:
+            # A year or a code may stand before the column of numbers.
+            return not (len(words) > 3 and words[1] in self.counting and not self._is_answered(words, at))
+        before = words[at - 1].text
+        listed = before.endswith(":") and not word.text.isdecimal() and self._is_answered(words, at)
+        return listed or self.language.means(before, "question", "number")
+
+    def _goes_on(self, words: Sequence[Word], at: int, previous: int) -> bool:
+        word, answered = words[at], self._is_answered(words, at)
+        numbers = [number_of(other.text) or "" for other in words]
+        next_in_turn = counts_up(numbers[previous], numbers[at])
+        if at == previous + 1:
+            # The entry before is blank, as an annulled one may be.
+            return answered and (next_in_turn or word in self.counting)
+        if word in self.counting:
+            return answered or self.role(word) != "answer"
+        if at + 1 == len(words):
+            return False
+        if not next_in_turn:
+            return answered and is_letter(words[at - 1]) and at - previous <= 3
+        alike = word.text[-1] == words[previous].text[-1] and not word.text[-1].isdigit()
+        counts_on = any(counts_up(numbers[at], later) for later in numbers[at + 2 : at + 5])
+        return answered or alike or words[at + 1].text in DASHES or counts_on

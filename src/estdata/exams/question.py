@@ -1,0 +1,124 @@
+"""One block's stem and options become a draft."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from estdata.documents.model import Line
+from estdata.documents.prose import SENTENCE_END
+from estdata.exams.blocks import Block
+from estdata.exams.draft import Draft
+from estdata.exams.figures import FigureFinder
+from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS, Layout
+from estdata.exams.markers import Run
+from estdata.exams.options import OptionBlock, read_options
+from estdata.exams.passages import paragraphs
+
+_CODE = re.compile(r"[(\[]?(?=\S*\d{3})[A-Z\d_./-]{4,}[)\]]?")
+_ROOM_TO_WRITE = re.compile(rf"{BLANK_LINE}\W*$")
+
+
+class BlockReader:
+    """`blocks` are all of the paper's numbered ones, which show its habits."""
+
+    def __init__(self, layout: Layout, blocks: Sequence[Block]) -> None:
+        self.layout = layout
+        closed = [block for block in blocks if layout.runs_in(block.span)]
+        self.figures = FigureFinder(layout.lines, [block.span for block in closed])
+        self._tags = self._repeated_tags(closed)
+
+    def _repeated_tags(self, blocks: Sequence[Block]) -> set[str]:
+        """First lines that name a question's type or give its code, as most questions of some papers have."""
+        tags = []
+        for block in blocks:
+            stem = block.text_lines(self.layout, self.layout.runs_in(block.span)[0].start)
+            if len(stem) > 1 and len(stem[0].words) <= 2 and not stem[0].text.endswith(SENTENCE_END):
+                tags += [stem[0].text] * (not stem[1].text[0].islower())
+        counts = Counter(tags)
+        tags = [tag for tag in tags if counts[tag] > 1 or _CODE.fullmatch(tag)]
+        return set(tags) if len(tags) >= max(3, 0.6 * len(blocks)) else set()
+
+    def option_runs(self, block: Block) -> list[Run]:
+        """The runs that are options; others in a block are statements in its stem, or lists in what follows it."""
+        layout, runs = self.layout, self.layout.runs_in(block.span)
+        if not runs:
+            lists = [run for run in layout.lists if run.start in block.body and run.last in block.span]
+            return lists[-1:] if block.number else []
+        most = max(layout.styles[run.style] for run in runs)
+        usual = [run for run in runs if 2 * layout.styles[run.style] > most]
+        own = [run for run in usual if run.style == usual[-1].style]
+        # Of two runs with nothing between them, the first is part of the stem.
+        return [
+            run for run, after in zip(own, [*own[1:], None], strict=True) if not after or after.start > run.last + 1
+        ]
+
+    def read(self, block: Block, run: Run) -> tuple[Draft, int]:
+        """The question, and the index of the line after it."""
+        layout, span = self.layout, block.span
+        markers = {word for m in run.markers for word in m.line.words[m.first : max(m.text_from, m.first + 1)]}
+        markers |= {word for m in run.markers for word in m.line.words if word.text in "☐☒" and m.first == m.text_from}
+        around = self.figures.find(range(span.start, run.last + 1), markers)
+        options = read_options(layout, run, span.stop, around.is_label)
+        grid = range(span.start + 1, options.start - 1)
+        figures = self.figures.find(range(span.start, options.end), markers, grid)
+        stem = figures.without_labels(self._stem(block, options))
+        number = block.number.text if block.number else None
+        draft = Draft(number, layout.text(stem), options.options, layout.lines[span.start : options.end])
+        figures.flag(draft)
+        if not draft.flags and _side_by_side(stem):
+            draft.flag("table", "The question has text side by side, which may have been read in the wrong order.")
+        if options.doubt:
+            draft.flag("layout", options.doubt)
+        end = self._read_tail(draft, range(options.end, span.stop))
+        draft.tentative = self._may_be_open(draft, run, span.stop - end)
+        return draft, end
+
+    def _stem(self, block: Block, options: OptionBlock) -> list[Line]:
+        beside, number = options.beside, block.number
+        if number and number.index == options.start and beside:
+            first = beside[0].after(len(number.line.text) - len(number.rest.text if number.rest else ""))
+            beside = [first, *beside[1:]] if first else beside[1:]
+        stem = block.text_lines(self.layout, options.start) + beside
+        stem = stem[1:] if stem and stem[0].text in self._tags else stem
+        return [line for line in stem if not ONLY_BLANKS.fullmatch(line.text) or len(line.text) < 25]
+
+    def _read_tail(self, draft: Draft, span: range) -> int:
+        """Take an answer that is printed under the options, with its explanation; doubt other text that is close."""
+        layout = self.layout
+        for index in span[:3]:
+            if stated := layout.stated_answer.match(layout.lines[index].text):
+                if ONLY_BLANKS.fullmatch(stated[1]):
+                    return index + 1
+                whole = layout.text(paragraphs(layout, layout.lines[index : span.stop])[0])[stated.start(1) :]
+                draft.stated = whole if any(whole == option.text for option in draft.options) else stated[1]
+                return span.stop
+        if span:
+            line, above = layout.lines[span.start], layout.lines[span.start - 1]
+            plain = not line.bold and not line.text.isupper() and abs(line.size - above.size) < 0.1 * line.size
+            worded = sum(map(str.isalnum, layout.text([line]))) > (3 if line.page.scanned else 0)
+            close = layout.prose.close_below(above, line, 1.1) and len(span) < 3
+            if plain and worded and not draft.pictures and (close or line.text[0].islower()):
+                draft.flag("layout", f"Text after the last option was left out: {line.text[:40]!r}.")
+        return span.start
+
+    def _may_be_open(self, draft: Draft, run: Run, lines_after: int) -> bool:
+        """Lettered parts of an open question, and plain lists, look like options too."""
+        layout, options = self.layout, draft.options
+        if 2 * sum(bool(_ROOM_TO_WRITE.search(option.text)) for option in options) >= len(options):
+            return True
+        if run not in layout.runs:
+            return True
+        if layout.styles[run.style] >= max(3, len(layout.runs) / 4):
+            return False
+        tasks = (o.text.endswith("?") or (o.lines and layout.points.search(o.lines[-1].text)) for o in options)
+        if all(tasks) or (run.style.kind == "digit" and lines_after > 1):
+            return True
+        bare = not run.style.wrapper and run.style.kind != "tick"
+        return not draft.question.endswith("?") and (bare or lines_after > 6 or not draft.number)
+
+
+def _side_by_side(lines: list[Line]) -> bool:
+    """Whether lines have a gap that is far wider than their spaces, as columns or a table without rules do."""
+    split = [cells for line in lines if 1 < len(cells := line.cells(1.6)) <= (len(line.words) + 1) / 2]
+    split = [cells for cells in split if len(cells) > 2 or len(cells[0].text) > 4]
+    return len(split) > 1 or any(min(len(cell.words) for cell in cells) > 2 for cells in split)
