@@ -18,6 +18,7 @@ from estdata.morphology.cases import case_named, number_named
 from estdata.tables import OnBadRow, Row, read_fields
 from estdata.tables.cells import SEPARATORS, WORD_SEPARATORS, BadRow, as_list, as_text, distinct, row_faults, unpacked
 
+MAX_LABELS = 500
 Cells = dict[str, Any]
 Built = tuple[dict[str, Any], list[Flag]]
 _FLAGS = TypeAdapter(list[Flag])
@@ -65,11 +66,11 @@ def _builder(path: Path, kind: str, rows: Sequence[Row], settings: ImportSetting
         column = AnswerColumn(stated) if stated else AnswerColumn.infer(_answer_cells(rows, kind))
         return lambda cells: _question(cells, kind, column)
     if kind == "classification":
-        names = settings.labels or _class_names(path, settings.columns.get("label", "label"))
-        seen = sorted(
-            {as_text(label) for row in rows if not isinstance(label := row.cells["label"], list | dict)} - {""}
-        )
-        return lambda cells: (_classification(cells, names, seen), [])
+        numbered = [] if settings.labels else _class_names(path, settings.columns.get("label", "label"))
+        names = settings.labels or numbered or _labels_in(path, rows)
+        return lambda cells: (_classification(cells, names, bool(numbered)), [])
+    if kind == "speakers":
+        return _speakers
     if kind == "summary":
         mapped = next((name for name in settings.columns if name in SUMMARY_HEADINGS), None)
         return lambda cells: (_summary(cells, mapped or settings.category), [])
@@ -90,9 +91,8 @@ def _plain(cells: Cells, kind: str) -> dict[str, Any]:
             answers = list(dict.fromkeys([word, *synonyms]))
             return {"definitions": _filled(cells, "definitions", ("\n", "|")), "word": word, "answers": answers}
         case "grammar":
-            return {"text": as_text(cells["text"]), "answers": _filled(cells, "answers", ("\n", "|"))}
-        case "speakers":
-            return {"text": as_text(cells["text"]), "names": _filled(cells, "names", (*SEPARATORS, ","))}
+            text = as_text(cells["text"])
+            return {"text": text, "answers": _filled(cells, "answers", [mark for mark in "\n|" if mark not in text])}
     asked = {"context": as_text(cells["context"]), "question": as_text(cells["question"])}
     return asked | {"answers": _filled(cells, "answers", ("|",))}
 
@@ -110,11 +110,29 @@ def _summary(cells: Cells, wanted: str | None) -> dict[str, Any]:
     return {"text": as_text(cells["text"]), "answers": _filled(cells, name), **category}
 
 
-def _classification(cells: Cells, names: list[str], seen: list[str]) -> dict[str, Any]:
+def _speakers(cells: Cells) -> Built:
+    listed = _filled(cells, "names", SEPARATORS)
+    names = distinct(cells["names"], ",") if len(listed) == 1 else listed
+    doubt = Flag(code="names-split", reason=f"{listed[0][:80]!r} was cut at its commas, but may be surname first.")
+    unsure = names != listed and any(" " not in name for name in names)
+    return {"text": as_text(cells["text"]), "names": names}, [doubt] * unsure
+
+
+def _classification(cells: Cells, names: list[str], numbered: bool) -> dict[str, Any]:
     label, labels = as_text(cells["label"]), distinct(cells.get("labels"), (*SEPARATORS, ",")) or names
-    if label not in labels and label.isdecimal() and int(label) < len(labels):
+    if (numbered or label not in labels) and label.isdecimal() and len(label) < 4 and int(label) < len(labels):
         label = labels[int(label)]
-    return {"text": as_text(cells["text"]), "label": label, "labels": labels or seen}
+    return {"text": as_text(cells["text"]), "label": label, "labels": labels}
+
+
+def _labels_in(path: Path, rows: Sequence[Row]) -> list[str]:
+    seen = set()
+    for row in rows:
+        with suppress(BadRow):
+            seen.add(as_text(row.cells["label"]))
+    if len(seen) > MAX_LABELS:
+        raise InputError(path, f"has over {MAX_LABELS} different labels", "name the right column with --column")
+    return sorted(seen - {""})
 
 
 def _class_names(path: Path, column: str) -> list[str]:

@@ -68,7 +68,8 @@ def read_phrases(path: Path, settings: DeclensionSettings, on_bad_row: OnBadRow)
             continue
         if not (settings.is_corpus(path) and phrase.head.plural):
             chosen.append(phrase)
-    for phrase in sorted(chosen, key=lambda phrase: lines[phrase.text]):
+    in_order = {text: at for at, text in enumerate(lines)}
+    for phrase in sorted(chosen, key=lambda phrase: in_order[phrase.text]):
         _add_forms(reading, phrase, settings.wanted_forms(), Origin(line=lines[phrase.text]))
     if size and len(chosen) < size:
         reading.notices.append(

@@ -44,7 +44,7 @@ def as_text(cell: Any) -> str:
         raise BadRow(f"has {str(cell)[:40]!r} where a text is expected", "name the right column with --column")
     if isinstance(cell, float):
         cell = None if cell != cell else int(cell) if cell.is_integer() else cell
-    text = "" if cell is None else str(cell).replace("\r\n", "\n").strip()
+    text = "" if cell is None else str(cell).replace("\r\n", "\n").replace("\xa0", " ").strip()
     if re.search("[\ud800-\udfff]", text):
         raise BadRow("has half of a Unicode surrogate pair", "retype that character")
     return text

@@ -37,7 +37,7 @@ def saved_senses(path: Path, on_bad_row: OnBadRow) -> Iterator[Sense]:
                 raise BadRow("has no word", "fill it in")
             definitions = map(clean_definition, distinct(row.cells["definitions"], ("\n", "|")))
             synonyms = map(plain, distinct(row.cells.get("synonyms"), (*SEPARATORS, ",")))
-            pos = PARTS_OF_SPEECH.get(as_text(row.cells.get("pos")).casefold())
+            pos = PARTS_OF_SPEECH.get(as_text(row.cells.get("pos")).casefold().rstrip("."))
             level = as_text(row.cells.get("level")) or None
             yield Sense(word, tuple(filter(None, definitions)), tuple(filter(None, synonyms)), pos, level, row.line)
 

@@ -1,0 +1,1 @@
+from tests.words.resources import resources  # noqa: F401
