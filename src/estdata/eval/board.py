@@ -106,7 +106,7 @@ def gather(runs: Sequence[StoredRun]) -> Board:
             )
             if line["id"] not in info.items:
                 item = rotated(line, -line["rotation"])
-                names = [*own_fields(info.kind), "subject", "level", "category", "topics"]
+                names = [*own_fields(info.kind), "subject", "level", "category", "topics", "lang"]
                 info.items[line["id"]] = {name: item[name] for name in names} | {"chance": chance(item)}
         model: tuple[str, str] = (stored.run.model, stored.run.mode)
         runs_of.setdefault(model, []).append(stored.run)

@@ -27,13 +27,22 @@ class Scope(BaseModel):
     digest: str
     since: str | None = None
     limit: int | None = None
+    without_question: bool = False
 
     def __str__(self) -> str:
         since = f", items new since {self.since}" if self.since else ""
-        return f"{self.release}{since}" + (f", the first {self.limit} of each config" if self.limit else "")
+        limit = f", the first {self.limit} of each config" if self.limit else ""
+        return f"{self.release}{since}{limit}" + ", without the questions" * self.without_question
+
+
+def size_class(billions: float) -> str:
+    # A "12B" model has a little over 12 billion.
+    return next(name for name, most in SIZE_CLASSES.items() if int(billions) <= most)
 
 
 class Run(BaseModel):
+    """A checkpoint has a `step`, and its `model` is named NAME@CHECKPOINT."""
+
     format: Literal[1] = 1
     model: str
     mode: Literal["base", "chat"]
@@ -44,13 +53,18 @@ class Run(BaseModel):
     settings: dict[str, Any]
     estdata: str
     finished: str
+    step: int | None = None
 
     @property
     def size(self) -> str:
         if self.billions is None:
             return "proprietary" if self.proprietary else "unknown"
-        # A "12B" model has a little over 12 billion.
-        return next(name for name, most in SIZE_CLASSES.items() if int(self.billions) <= most)
+        return size_class(self.billions)
+
+    @property
+    def series(self) -> str:
+        """The model of which this is a checkpoint, or else the model itself."""
+        return self.model if self.step is None else self.model.rpartition("@")[0]
 
 
 @dataclass(frozen=True)
@@ -75,10 +89,14 @@ def write_lines(path: Path, lines: Iterable[dict[str, Any]]) -> None:
     write_atomically(path, text.encode(errors="replace"))
 
 
+def file_name(model: str) -> str:
+    return "-".join(re.findall(r"[\w.]+", model[-80:].lstrip("."))) or "model"
+
+
 def save_run(results: Path, run: Run, lines: Iterable[dict[str, Any]]) -> StoredRun:
     """Asking the same model the same things again replaces the earlier run."""
     identity = digest(run.model_dump_json(include={"model", "mode", "scope", "asked"}))[:8]
-    folder = results / "-".join([*re.findall(r"[\w.]+", run.model[-80:].lstrip(".")), run.mode, identity])
+    folder = results / f"{file_name(run.model)}-{run.mode}-{identity}"
     write_lines(folder / REPLIES, lines)
     write_atomically(folder / RUN, run.model_dump_json(indent=2).encode())
     return StoredRun(folder, run)
@@ -107,4 +125,14 @@ def comparable_runs(runs: Sequence[StoredRun], release: str | None = None) -> li
     if not candidates:
         known = ", ".join(dict.fromkeys(stored.run.scope.release for stored in runs))
         raise EstdataError(f"no model has been run on {release}; there are results for {known}")
-    return [stored for stored in runs if stored.run.scope == candidates[-1]]
+    # A run without the questions serves item analysis, and is shown only when there is nothing else.
+    scope = ([scope for scope in candidates if not scope.without_question] or candidates)[-1]
+    return [stored for stored in runs if stored.run.scope == scope]
+
+
+def last_checkpoints(runs: Sequence[StoredRun]) -> list[StoredRun]:
+    """The runs without each model's earlier checkpoints."""
+    last: dict[tuple[str, Scope], int] = {}
+    for run in (stored.run for stored in runs):
+        last[run.series, run.scope] = max(run.step or 0, last.get((run.series, run.scope), 0))
+    return [stored for stored in runs if stored.run.step in (None, last[stored.run.series, stored.run.scope])]

@@ -18,6 +18,7 @@ from estdata.release.kit.scoring import CHOICE_KINDS, options_of
 from estdata.release.tasks import definitions, forms_of, max_tokens_of
 
 LABELS = ("subject", "level", "category", "topics", "cluster")
+HIDDEN = {"question": "[…]", "context": None}
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Plan:
     rotate: bool = False
     max_tokens: int | None = None
     limit: int | None = None
+    without_question: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,11 @@ class Exam:
 
 
 def prepare(benchmark: Benchmark, plan: Plan, engine: Engine, since: Benchmark | None = None) -> Exam:
-    scope = Scope(release=benchmark.name, digest=benchmark.digest, since=since and since.name, limit=plan.limit)
+    part: dict[str, Any] = {"since": since and since.name, "limit": plan.limit}
+    scope = Scope(release=benchmark.name, digest=benchmark.digest, without_question=plan.without_question, **part)
     tasks = (benchmark.newer_than(since) if since else benchmark).only(plan.tasks)
+    if plan.without_question:
+        tasks = [task for task in tasks if task.kind in ("choice", "multichoice") and not task.pictures]
     if not tasks:
         raise EstdataError(f"there is nothing to ask in {scope}")
     if wrong := [form for form in plan.forms if form not in forms_of("choice", engine.mode)]:
@@ -64,17 +69,20 @@ def _questions(task: Task, book: Book, plan: Plan, mode: str) -> Iterator[tuple[
     prompts = dict.fromkeys((number - 1) % variants + 1 for number in plan.prompts)
     max_tokens = plan.max_tokens or max_tokens_of(task.kind, mode)
     fields = ["id", "kind", *own_fields(task.kind)]
+    hidden = HIDDEN if plan.without_question else {}
+    # With no question to go by, a liking for one letter would pass for knowledge.
+    rotate = plan.rotate or plan.without_question
     for style in (Style(mode, form, prompt) for form in dict.fromkeys(forms) for prompt in prompts):
         for shots in dict.fromkeys(plan.shots or [definitions()["shots"][mode]]):
-            examples = [question(book, row, style) for row in task.fewshot[:shots]]
+            examples = [question(book, row | hidden, style) for row in task.fewshot[:shots]]
             how = {"set": task.set, "config": task.name, "lang": task.lang, "pictures": task.pictures}
             how |= asdict(style) | {"shots": shots, "examples": len(examples)}
             for item in task.test[: plan.limit]:
                 # Cloze shows no options, so their order cannot matter.
-                turns = len(options_of(item)) if plan.rotate and has_options and style.form != "cloze" else 1
+                turns = len(options_of(item)) if rotate and has_options and style.form != "cloze" else 1
                 for rotation in range(turns):
                     row = rotated(item, rotation)
-                    asked = question(book, row, style)
+                    asked = question(book, {**row, **hidden}, style)
                     image = row["image"]["bytes"] if task.pictures else None
                     line = {name: row[name] for name in fields} | {name: row.get(name) for name in LABELS}
                     prompt = Prompt(with_examples(examples, asked, style), asked.choices, max_tokens, image)
@@ -88,16 +96,19 @@ def sit(
     name: str | None = None,
     billions: float | None = None,
     extra_metrics: Sequence[str] = (),
+    step: int | None = None,
 ) -> StoredRun:
-    """Ask, score and store. `name` and `billions` are how the model appears in reports."""
+    """Ask, score and store. `name` and `billions` are how the model appears in reports; a checkpoint has a `step`."""
     lines = []
     for line, answer in zip(exam.lines, engine.answer(exam.prompts), strict=True):
         line = line | {"reply": answer.text, "status": answer.status, "detail": answer.detail}
         line |= {"loglikelihoods": answer.loglikelihoods} if answer.loglikelihoods else {}
         lines.append(line | score_line(line))
     add_metrics(lines, extra_metrics)
+    name = name or engine.name
     run = Run(
-        model=name or engine.name,
+        model=name if step is None else f"{name}@step{step}",
+        step=step,
         mode=engine.mode,
         billions=billions or engine.billions,
         proprietary=engine.proprietary,

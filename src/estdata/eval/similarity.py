@@ -63,9 +63,13 @@ def _encoder(name: str) -> tuple[Any, Any]:
 SIMILARITIES: dict[str, Callable[[str, Sequence[str], str], float]] = {"meteor": meteor, "bertscore": bertscore}
 
 
+def can_embed() -> bool:
+    return bool(find_spec("torch") and find_spec("transformers"))
+
+
 def check_available(names: Sequence[str]) -> None:
     """Fail before a long run, not after it."""
     if unknown := [name for name in names if name not in SIMILARITIES]:
         raise UsageError(f"there is no metric {unknown[0]!r} to add; use {' or '.join(SIMILARITIES)}")
-    if "bertscore" in names and not (find_spec("torch") and find_spec("transformers")):
+    if "bertscore" in names and not can_embed():
         raise ServiceError("BERTScore needs the eval extra; install estdata[eval]")

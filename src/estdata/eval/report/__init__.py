@@ -15,16 +15,14 @@ from estdata.eval.report.sections import SECTIONS
 from estdata.files import write_atomically
 
 
-def write_report(board: Board, folder: Path, more: Sequence[Section] = ()) -> list[Path]:
-    sections = [
-        section for section in (*(make(board) for make in SECTIONS), *more) if section.tables or section.figures
-    ]
-    files = {
-        "index.html": as_html(board, sections),
-        "report.md": as_markdown(f"Results on {board.scope}", sections),
-        "leaderboard.csv": leaderboard_csv(board),
-        "scores.csv": scores_csv(board),
-    }
+def write_report(board: Board | None, folder: Path, more: Sequence[Section] = ()) -> list[Path]:
+    """With no `board`, the report has `more` alone. The runs' settings come last."""
+    own = [make(board) for make in SECTIONS] if board else []
+    sections = [section for section in (*own[:-1], *more, *own[-1:]) if section.tables or section.figures]
+    title = f"Results on {board.scope}" if board else "Analyses"
+    files = {"index.html": as_html(title, board, sections), "report.md": as_markdown(title, sections)}
+    if board:
+        files |= {"leaderboard.csv": leaderboard_csv(board), "scores.csv": scores_csv(board)}
     for name, text in files.items():
         write_atomically(folder / name, text.encode(errors="replace"))
     return [folder / name for name in files]

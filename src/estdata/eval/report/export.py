@@ -16,7 +16,7 @@ def as_markdown(title: str, sections: Sequence[Section]) -> str:
     blocks = [f"# {markdown_text(title)}"]
     for section in sections:
         if tables := [table for table in section.tables if not table.folded]:
-            blocks += [f"## {markdown_text(section.title)}", markdown_text(section.note)]
+            blocks += [f"## {markdown_text(section.title)}", *map(markdown_text, [section.note, *section.warnings])]
         for table in tables:
             rows = [table.headings, ["---"] * len(table.headings), *table.rows, table.footer]
             blocks += [f"### {markdown_text(table.title)}"] if table.title else []
@@ -31,7 +31,7 @@ def leaderboard_csv(board: Board) -> str:
         scores = (entry.results[name].score.value if name in entry.results else None for name in board.sets)
         run = entry.run
         rows.append([run.model, run.mode, run.size, run.billions, entry.mean and entry.mean.value, *scores])
-    return _csv(rows)
+    return as_csv(rows)
 
 
 def scores_csv(board: Board) -> str:
@@ -45,10 +45,10 @@ def scores_csv(board: Board) -> str:
             way = [entry.run.model, entry.run.mode, name, first["form"], first["shots"], METRICS[info.kind][0]]
             counts = [len(result.by_item), len(result.replies), *(statuses[status] for status in PROBLEMS)]
             rows.append([*way, score.value, score.low, score.high, info.chance, *counts])
-    return _csv(rows)
+    return as_csv(rows)
 
 
-def _csv(rows: Iterable[Sequence[object]]) -> str:
+def as_csv(rows: Iterable[Sequence[object]]) -> str:
     def cell(value: object) -> object:
         # A spreadsheet would run such a name as a formula.
         if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):

@@ -43,17 +43,28 @@ class Figure:
 
 @dataclass(frozen=True)
 class Section:
+    """`warnings` are what a reader must know before trusting the tables."""
+
     title: str
     note: str
     tables: Sequence[Table] = ()
     figures: Sequence[Figure] = ()
+    warnings: Sequence[str] = ()
 
 
 MISSING = Cell("–")
 
 
-def percent(share: float) -> Cell:
-    return Cell(f"{100 * share:.1f}", share)
+def percent(share: float | None) -> Cell:
+    return MISSING if share is None else Cell(f"{100 * share:.1f}", share)
+
+
+def decimal(value: float | None, digits: int = 3) -> Cell:
+    return MISSING if value is None else Cell(f"{value:.{digits}f}", value)
+
+
+def p_value(p: float | None) -> Cell:
+    return Cell("<0.001", p) if p is not None and p < 0.001 else decimal(p)
 
 
 def count(number: int) -> Cell:

@@ -16,14 +16,15 @@ from estdata.release.kit.scoring import CHOICE_KINDS, options_of, right_options
 REPLY_FIELDS = ["id", "form", "examples", "prompt", "rotation", "status", "detail", "reply", "parsed", "score"]
 
 
-def as_html(board: Board, sections: Sequence[Section]) -> str:
+def as_html(title: str, board: Board | None, sections: Sequence[Section]) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("estdata.eval.report"), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
     # Packed, because the replies of many models to thousands of items run to tens of megabytes.
-    packed = gzip.compress(json.dumps(_replies(board), ensure_ascii=False).encode(errors="replace"), 6, mtime=0)
-    return environment.get_template("page.html").render(board=board, sections=sections, replies=packed)
+    replies = json.dumps(board and _replies(board), ensure_ascii=False)
+    packed = gzip.compress(replies.encode(errors="replace"), 6, mtime=0)
+    return environment.get_template("page.html").render(title=title, board=board, sections=sections, replies=packed)
 
 
 def _replies(board: Board) -> dict[str, Any]:

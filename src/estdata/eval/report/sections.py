@@ -7,7 +7,7 @@ from itertools import combinations
 from statistics import fmean, stdev
 
 from estdata.eval.board import Board, Entry, Result, item_scores, score_of
-from estdata.eval.report.layout import MISSING, Cell, Row, Section, Table, count, percent, with_interval
+from estdata.eval.report.layout import MISSING, Cell, Row, Section, Table, count, p_value, percent, with_interval
 from estdata.eval.stats import Mean, clustered_mean, holm, paired_test
 
 PROBLEMS = {
@@ -143,7 +143,7 @@ def comparisons(board: Board) -> Section:
             rows: list[Row] = []
             for (a, b, difference, p), adjusted in zip(tests, holm([test[3] for test in tests]), strict=True):
                 verdict = "not told apart" if adjusted >= SIGNIFICANCE else "better" if difference > 0 else "worse"
-                p_cells = [Cell(f"{value:.3f}" if value >= 0.001 else "<0.001", value) for value in (p, adjusted)]
+                p_cells = map(p_value, (p, adjusted))
                 rows.append([a.run.model, b.run.model, Cell(f"{100 * difference:+.1f}", difference), *p_cells, verdict])
             if rows:
                 tables.append(Table(f"{mode.capitalize()} models, {title}", headings, rows, folded=position > 0))

@@ -26,8 +26,8 @@ for (const table of document.querySelectorAll("table.sortable")) {
   }
 }
 
-byId("size").addEventListener("change", ({ target }) => {
-  for (const row of document.querySelectorAll("#section-1 tbody tr")) {
+byId("size")?.addEventListener("change", ({ target }) => {
+  for (const row of document.querySelectorAll(".leaderboard tbody tr")) {
     row.hidden = target.value !== "" && row.cells[1].firstElementChild.textContent !== target.value;
   }
 });
@@ -96,4 +96,4 @@ async function showReplies() {
   chooseModel();
 }
 
-showReplies();
+if (byId("replies")) showReplies();
