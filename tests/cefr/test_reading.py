@@ -110,6 +110,17 @@ def test_gaps_take_their_listed_options_and_one_with_no_key_is_reported(tmp_path
     assert items[1].question == "Eile ma ___ poodi ja [BLANK] piima." and "question 3" in notices[0].message
 
 
+def test_named_numbers_bare_letters_and_several_gaps_in_a_sentence(tmp_path):
+    text = "Küsimus 1: Mis on õun?\nA puuvili\nB lind\nKüsimus 2\nMa ___ kinos ja ___ jäätist.\n"
+    text += "Võti\n1. A\n2. käisin, sõin"
+    items, _, _ = read(tmp_path / "t.txt", text)
+    assert [(item.question, item.options[item.answer]) for item in items] == [
+        ("Mis on õun?", "puuvili"),
+        ("Ma [BLANK] kinos ja ___ jäätist.", "käisin"),
+        ("Ma ___ kinos ja [BLANK] jäätist.", "sõin"),
+    ]
+
+
 def test_a_table_names_its_bad_rows(estdata, workspace, tmp_path):
     rows = ["Ma elan ___.;linnas;;", "Kell on [BLANK].;2;1|2|3;b1", "Lünka pole.;x;;", "Ma ___.;olen;;D7"]
     (tmp_path / "t.csv").write_text("\n".join(["text;answer;options;level", *rows]), "utf-8")

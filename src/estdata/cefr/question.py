@@ -1,7 +1,8 @@
 """A test's question as its file gives it, and the labels that it may carry."""
 
 import re
-from dataclasses import dataclass, field
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 from estdata.items import BLANK, Flag, Origin
@@ -58,6 +59,19 @@ def alternatives(key: str) -> list[str]:
     """The answers in a key such as `kooli / koolisse` or `kooli (ka koolisse)`."""
     parts = re.split(r"\s*(?:[/|;~\n]|,\s|\s\((?:ka |või |or |also )?|\)$|\s(?:või|or)\s)\s*", key.strip())
     return list(dict.fromkeys(filter(None, (part.strip() for part in parts))))
+
+
+def one_gap_each(question: Question, key: str) -> list[Question]:
+    """A question for each open gap, if the key lists as many answers, in order. The other gaps become plain lines."""
+    parts = question.text.split(BLANK)
+    keys = [key] if len(parts) == 2 else re.split(r"\s*;\s*" if ";" in key else r",\s*", key)
+    if len(keys) != len(parts) - 1 or not all(map(alternatives, keys)):
+        return []
+    texts = ("___".join(parts[: at + 1]) + BLANK + "___".join(parts[at + 1 :]) for at in range(len(keys)))
+    return [
+        replace(deepcopy(question), text=text, accepted=alternatives(own))
+        for text, own in zip(texts, keys, strict=True)
+    ]
 
 
 def level_in(text: str) -> Level | None:

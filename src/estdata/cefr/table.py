@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from estdata.cefr.question import Question, alternatives, category_in, level_in, with_blanks
+from estdata.cefr.question import Question, category_in, level_in, one_gap_each, with_blanks
 from estdata.corpora.columns import fields_of
 from estdata.corpora.keys import AnswerColumn, AnswerFormat
 from estdata.corpora.options import options_of
@@ -25,14 +25,14 @@ def read_test_table(path: Path, answer_format: AnswerFormat | None, on_bad_row: 
         with suppress(BadRow):
             closed.append((row.cells["answer"] if as_text(row.cells["answer"]) else "", options_of(row.cells)[0]))
     inferred = AnswerColumn.infer([pair for pair in closed if pair[1]], ("text", "letter", "index"))
-    column, questions = AnswerColumn(answer_format) if answer_format else inferred, []
+    column, questions = AnswerColumn(answer_format) if answer_format else inferred, list[Question]()
     for row in rows:
         with row_faults(path, row.line, on_bad_row):
-            questions.append(_question(row.cells, row.line, column))
+            questions += _questions(row.cells, row.line, column)
     return questions
 
 
-def _question(cells: Mapping[str, Any], line: int, column: AnswerColumn) -> Question:
+def _questions(cells: Mapping[str, Any], line: int, column: AnswerColumn) -> list[Question]:
     text, context = as_text(cells["text"]), as_text(cells.get("context"))
     if asked := as_text(cells.get("question")) or as_text(cells.get("küsimus")):
         text, context = asked, context or text
@@ -58,10 +58,9 @@ def _question(cells: Mapping[str, Any], line: int, column: AnswerColumn) -> Ques
         if as_text(cells["answer"]):
             question.answer, doubts = column.read(cells["answer"], options)
             question.flags += doubts
-        return question
-    question.accepted = [answer for key in as_list(cells["answer"]) for answer in alternatives(key)]
-    if (gaps := question.text.count(BLANK)) != 1:
-        raise BadRow(f"has no options and {gaps} gaps", "write one gap as ___, or list the options")
-    if not question.accepted:
-        raise BadRow("has an open gap with no answer", "fill the answer in")
-    return question
+        return [question]
+    if BLANK not in question.text:
+        raise BadRow("has no options and no gap", "write the gap as ___, or list the options")
+    if not (gaps := one_gap_each(question, "; ".join(filter(None, as_list(cells["answer"]))))):
+        raise BadRow("does not have one answer for each gap", "give the answers in order, with semicolons between")
+    return gaps

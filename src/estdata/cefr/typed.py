@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from estdata.cefr.key import NUMBER, Entry, entries_in, look_up, task_number
-from estdata.cefr.question import GAP, Category, Level, Question, alternatives, category_in, level_in, with_blanks
+from estdata.cefr.question import GAP, Category, Level, Question, category_in, level_in, one_gap_each, with_blanks
 from estdata.corpora.keys import meanings
 from estdata.exams.tasks.gaps import GapText
 from estdata.items import BLANK, Notice, Origin
@@ -51,20 +52,24 @@ def read_lines(
 ) -> tuple[list[Question], list[Notice]]:
     stop = _key_start(lines, language)
     entries = entries_in([line.text for line in lines[stop:]], language) if key is None else key
-    found = [(block, asked) for block in _blocks(lines[:stop], language) for asked in _with_gaps(block, language)]
+    found = [
+        (block, asked)
+        for block in _blocks(_plainly_marked(lines[:stop], language), language)
+        for asked in _with_gaps(block, language)
+    ]
     keys = look_up([(block.task, asked.number) for block, asked in found], entries)
-    questions, notices = [], []
+    questions, notices = list[Question](), []
     for (block, asked), keyed in zip(found, keys, strict=True):
         question = _question(block, asked, keyed, language)
         if asked.number and not asked.number.strip("0"):
             continue
-        if question.options or (question.text.count(BLANK) == 1 and question.accepted):
-            questions.append(question)
+        key_text = asked.stated or keyed or ""
+        # A lone capital is the letter of an option that was not found, not a word for the gap.
+        gaps = [] if re.fullmatch("[A-H]", key_text) else one_gap_each(question, key_text)
+        if made := [question] if question.options else gaps:
+            questions += made
         else:
-            gaps = question.text.count(BLANK)
-            why = {0: "has no options and no gap", 1: "is a gap with no answer in the key"}.get(
-                gaps, "has several gaps"
-            )
+            why = "has no answer in the key for each gap" if BLANK in question.text else "has no options and no gap"
             message = f"question {asked.number} {why}: {question.text[:50]!r}"
             notices.append(Notice(code="open-question", message=message, origin=question.origin))
     return questions, notices
@@ -73,6 +78,21 @@ def read_lines(
 def _key_start(lines: Sequence[Line], language: Language) -> int:
     heading = re.compile(rf"{language.pattern('key')}(?:\s*[:.]?\s*$|\s*:\s*\(?\d|\s*[(–-].{{0,30}}$)")
     return next((at for at, line in enumerate(lines) if at and heading.match(line.text)), len(lines))
+
+
+def _plainly_marked(lines: Sequence[Line], language: Language) -> list[Line]:
+    """`Küsimus 3:` as `3.`, and bare letters as `A)` where neighbouring lines run through the alphabet."""
+    named = re.compile(rf"^{language.pattern('question')}\s*({NUMBER})\b[.:)]?\s*")
+    texts = [named.sub(r"\1. ", line.text).strip() for line in lines]
+    for start in range(len(texts)):
+        run = list(
+            takewhile(
+                lambda pair: re.match(rf"{pair[0]}\s", pair[1]), zip("ABCDEFGH", texts[start : start + 8], strict=False)
+            )
+        )
+        if len(run) > 1:
+            texts[start : start + len(run)] = [f"{letter}){text[1:]}" for letter, text in run]
+    return [Line(text, line.origin) for text, line in zip(texts, lines, strict=True)]
 
 
 def _options_in(text: str, first: int) -> tuple[str, list[str]]:
@@ -186,8 +206,6 @@ def _question(block: _Block, asked: _Asked, keyed: str | None, language: Languag
         found = meanings(key, options)
         indexes = {index for name, index in found.items() if name in ("letter", "text")}
         question.answer = indexes.pop() if len(indexes) == 1 else None
-    elif not re.fullmatch(r"[A-H]", key):
-        question.accepted = alternatives(key)
     if asked.doubt:
         question.flag("layout", asked.doubt)
     if asked.stated and keyed and asked.stated.casefold() != keyed.casefold():

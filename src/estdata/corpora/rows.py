@@ -13,6 +13,7 @@ from estdata.corpora.columns import REQUIRED, SUMMARY_HEADINGS, fields_of
 from estdata.corpora.keys import AnswerColumn, meanings
 from estdata.corpora.options import options_of
 from estdata.corpora.settings import ImportSettings
+from estdata.errors import InputError
 from estdata.items import Candidate, Flag, Notice, Origin, Reading, parse_content
 from estdata.morphology.cases import case_named, number_named
 from estdata.tables import OnBadRow, Row, read_fields
