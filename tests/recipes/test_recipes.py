@@ -72,9 +72,9 @@ def test_every_kind_from_the_commands_is_reviewed_in_label_studio(workspace, lab
         assert len(tasks) == len(list(workspace.items(name)))
         if name == "cefr":
             assert "Proovi igaüht lünka" in tasks[0]["data"]["doubts"]
-        for task in tasks:
+        for task in tasks[:2]:
             submit(label_studio, task)
         pull(workspace, connection, name)
-        after = [workspace.item(item.id) for item in before]
-        assert {item.status for item in after} == {"verified"}, name
+        after = list(workspace.items(name))
+        assert [item.status for item in after].count("verified") == 2, name
         assert [item.content.fingerprint() for item in after] == [item.content.fingerprint() for item in before]

@@ -81,10 +81,11 @@ def test_what_is_left_out_is_counted_and_what_is_doubtful_is_flagged():
         Sense("peni", ("vt koer",)),
         Sense("tara", ("piirav ehitis",)),
         Sense("kandja", ("isik, kelle tööks on millegi kandmine",)),
+        Sense("firmajuht", ("inimene, kes juhib ettevõtet",)),
     ]
     reading = Sampler(10).draw_from(senses)
     flagged = {item.content.word: item.flags[0].code for item in reading.candidates}
-    assert flagged == {"tara": "vague-definition", "kandja": "kindred-word"}
+    assert flagged == {"tara": "vague-definition", "kandja": "kindred-word", "firmajuht": "kindred-word"}
     assert [notice.message[:10] for notice in reading.notices[:2]] == ["left out 1", "left out 2"]
 
 

@@ -54,11 +54,13 @@ def gives_away(definition: str, sense: Sense) -> bool:
     return any(_share_a_stem(word, root, SHORTEST_STEM) for word in words for root in roots)
 
 
-def kindred_word(definition: str, word: str) -> str | None:
-    """A word of the definition that starts so like the answer that one may derive from the other: kandja, kandmine."""
+def kindred_word(definition: str, sense: Sense) -> str | None:
+    """A word of the definition that starts like the answer or a part of it (kandja, kandmine), or holds a synonym."""
+    roots = {root for own in tokens(sense.word) for root in _roots(own)}
     for token in tokens(definition):
         forms = {token, *(a.lemma.casefold() for a in analyse(token, True))} - _FUNCTION_WORDS
-        if any(_share_a_stem(form, own, SHORTEST_STEM - 1) for form in forms for own in tokens(word)):
+        alike = any(_share_a_stem(form, root, SHORTEST_STEM - 1) for form in forms for root in roots)
+        if alike or _roots(token) & set(sense.synonyms):
             return token
     return None
 

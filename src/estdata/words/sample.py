@@ -113,7 +113,7 @@ class Sampler:
         flags = []
         if is_vague(definitions):
             flags.append(Flag(code="vague-definition", reason="The definition may fit other words too."))
-        if kin := kindred_word(" ".join(definitions), sense.word):
+        if kin := kindred_word(" ".join(definitions), sense):
             flags.append(Flag(code="kindred-word", reason=f"{kin!r} in the definition may give the word away."))
         self._chosen[sense.word] = Candidate(content, Origin(line=sense.line), tuple(flags))
         self._index(sense)
