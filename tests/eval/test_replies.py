@@ -6,6 +6,12 @@ from estdata.release.kit.scoring import score_reply
 
 ISLANDS = ["Naissaarel", "Abrukal", "Aegnal", "Muhus"]
 MEANS_B = r"""
+**Lõppvastus:** B
+{"reasoning": "A ja C on põhjas", "option": "B"}
+Õigeks osutub teine variant.
+Alguses arvasin, et A, aga see ei ole õige. Pigem B.
+B – Abrukal. Muhus (D) on teistsugune loodus.
+- A) Naissaarel – liiga põhjas ❌\n- B) Abrukal – Saaremaa lähedal ✅\n- C) Aegnal – Tallinna lahes ❌
 Vastus: B.
 Vastus:B
 VASTUS: B
@@ -131,6 +137,7 @@ Kas A? Ei, vist mitte. Vastus: C?</think>\n\nB
 <|channel|>analysis<|message|>Maybe A<|end|><|start|>assistant<|channel|>final<|message|>Vastus: B
 """
 MEANS_NOTHING = r"""
+Siin võiks olla ka mõni teine variant.
 Vastus: A või B
 Vastus: A, B
 Vastus: A/B
@@ -470,3 +477,25 @@ def test_names_are_read(reply):
 @pytest.mark.parametrize(("reply", "parsed"), [("[]", []), ("Ma ei tea.", None), ("Nimesid ei mainita.", None)])
 def test_an_empty_list_is_an_answer_and_a_sentence_is_not(reply, parsed):
     assert score_reply({"kind": "speakers", "names": ["Jaan Tamm"]}, reply).parsed == parsed
+
+
+BUCKET = {"kind": "words", "definitions": ["puust anum vee kandmiseks"], "answers": ["x"]}
+WEATHER = {"kind": "grammar", "text": "Tulen kui ilm on ilusa.", "answers": ["x"]}
+
+
+@pytest.mark.parametrize(
+    ("item", "reply", "parsed"),
+    [
+        (BUCKET, "Tõenäoliselt on mõeldud sõna „ämber“.", "ämber"),
+        (BUCKET, "Sellise anuma kohta öeldakse ämber.", "ämber"),
+        (BUCKET, "Ämber on anum, millega vett kantakse.", "Ämber"),
+        (BUCKET, "Vastus: X = ämber", "ämber"),
+        (FLOWER, "Mõlemad sõnad saavad uue lõpu, seega kollase lille.", "kollase lille"),
+        (WEATHER, "Tulen**,** kui ilm on **ilus**.", "Tulen, kui ilm on ilus."),
+        (WEATHER, "❌ Tulen kui ilm on ilusa.\n✅ Tulen, kui ilm on ilus.", "Tulen, kui ilm on ilus."),
+        (WEATHER, "Tulen, kui ilm on ilus. Lisasin koma.", "Tulen, kui ilm on ilus."),
+        (WEATHER, '{"corrected": "Tulen, kui ilm on ilus."}', "Tulen, kui ilm on ilus."),
+    ],
+)
+def test_an_answer_is_told_from_the_talk_around_it(item, reply, parsed):
+    assert score_reply(item, reply).parsed == parsed

@@ -28,16 +28,21 @@ _END_OF_ANSWER = re.compile(r"[,;!?]|\.(?: |$)| ?[/|]|\s[(\[]| [–—=-] |—| 
 # A remark in brackets, or the question that a case answers: `kuhu? suurde majja`.
 _PREAMBLE = re.compile(r"^(?:\([^()]*\) |\w+\? )+(?=\w)")
 _RELATIVE = re.compile(r", (?:mis|mida|mille|kes|keda|et|that|which)\b")
-_INTRODUCES = re.compile(r"(?:\b(?:on|oleks|võiks olla|võib olla|sobib|vastab|is|would be)\b(?! ?:)|:) ")
+_INTRODUCES = re.compile(
+    r"(?:\b(?:on|oleks|võiks olla|võib olla|sobib|vastab|saame|tuleb|öeldakse|(?<=, )seega|is|would be)\b(?! ?:)|:) "
+)
 _SOFTENER = re.compile(
-    r"^(?:(?:tõenäoliselt|ilmselt|arvatavasti|vist|seega|ehk|probably|likely|the word"
+    r"^(?:(?:tõenäoliselt|ilmselt|arvatavasti|vist|seega|ehk|mõeldud|eesti keeles|probably|likely|the word"
     r"|(?:omadus|nimi|tegu)?sõna(?:ga|le)?) )+(?=\S)",
     re.I,
 )
 _STRESSED = re.compile(rf"{BOLD_OPEN}(.+?){BOLD_CLOSE}|[„“\"«]([^„“”\"«»]+)[“”\"»]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)")
 _PLACEHOLDER = re.compile(r"x|\W*", re.I)
 _ORIGINAL = re.compile(
-    r"(?:algne|algtekst|originaal\w*|vigane|vale|sisend|original|incorrect|input)\b[^:]{0,20}:", re.I
+    r"[❌✗✘]|(?:algne|algtekst|originaal\w*|vigane|vale|sisend|original|incorrect|input)\b[^:]{0,20}:", re.I
+)
+_WHAT_WAS_DONE = re.compile(
+    r"(?<=[.!?]) (?:(?:Ma )?(?:lisasin|parandasin|muutsin|asendasin|eemaldasin)|I (?:added|changed|fixed))\b.*", re.I
 )
 _CORRECTED = re.compile(
     r"\b(?:parandatud|parandus|korrigeeritud|korrektne|korrektselt|õige|õigesti|corrected|correction|correct)\b"
@@ -62,7 +67,7 @@ def short_answer(reply: str, given: Sequence[str], words: int | None = None) -> 
     commas = given[0].count(",") if words else 0
     most = max(words or 0, 3)
     for rest in labelled(text):
-        line = lines_of(rest)[0]
+        line = lines_of(rest)[0].removeprefix("X = ")
         if not _PLACEHOLDER.fullmatch(bare(line)) and not line.endswith(":"):
             if REFUSAL.search(line):
                 return None
@@ -75,6 +80,11 @@ def short_answer(reply: str, given: Sequence[str], words: int | None = None) -> 
     lines = lines_of(EXPLANATION.split(text)[0] or text)
     if REFUSAL.search(text) and not _STRESSED.search(text):
         return None
+    # `Ämber on anum, millega...` restates the definition, and the word is the sentence's subject.
+    restated = None if words else re.match(r"(?!see |tegu |sõna )([\w-]+) on (\w+),? \w", text, re.I)
+    is_noun = restated and not restated[1].lower().endswith(("ks", "lt", "tegemist"))
+    if restated and is_noun and any(re.search(rf"\b{restated[2]}\b", definition) for definition in given):
+        return restated[1]
     found = [guess for line in lines if not line.endswith(":") for guess in _candidates(line, most, commas)]
     # After a line of reasoning, an answer on a line of its own outranks what the reasoning mentions.
     alone = [line for line in lines if bare(line) in found]
@@ -151,7 +161,11 @@ def _sentence(text: str, source: str) -> str:
         line = re.sub(rf"(?<=[.!?{QUOTES}]) \(.*\)\.?$", "", line)
     if not _LIST_MARK.match(source):
         line = _LIST_MARK.sub("", line)
-    line = _ARROW.split(line)[-1].rstrip("✅✓✔ ")
+    if not _WHAT_WAS_DONE.search(source) and fuzz.ratio(cut := _WHAT_WAS_DONE.sub("", line), source) > fuzz.ratio(
+        line, source
+    ):
+        line = cut
+    line = _ARROW.split(line)[-1].strip("✅✓✔ ")
     is_quoted = source[0] in QUOTES and source.rstrip(".")[-1:] in QUOTES
     inner = re.fullmatch(rf"[{QUOTES}{{](.*)[{QUOTES}}}](\.?)", line)
     if inner and not is_quoted and (source[0] not in QUOTES or inner[1][:1] in QUOTES):

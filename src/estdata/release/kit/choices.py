@@ -49,7 +49,8 @@ _DENIED_AFTER = re.compile(
 _AFFIRMED_BEFORE = re.compile(
     r"\b(?:(?:õige|õigeim|sobiv|sobivaim|parim|tõenäolisem)(?: \w+)? (?:on|oleks)|õige:|on õige|valin"
     r"|valiksin|valik on|vastan"
-    r"|pakun|pakuksin|vastus|sobib|vaid|seega|järelikult|jääb(?: üle| alles)?|choose|pick|select|go with|therefore)"
+    r"|pakun|pakuksin|vastus|sobib|vaid|pigem|hoopis|seega|järelikult|jääb(?: üle| alles)?"
+    r"|choose|pick|select|go with|therefore)"
     rf"[,:]?(?: (?:siiski|ikkagi|{_OPTION_WORD}))*{_WRAP}$",
     re.I,
 )
@@ -67,6 +68,9 @@ _SECOND_THOUGHT = re.compile(
     r"[.,!?…–—] ?(?:ei,|(?:ei |aga )?(?:oot\w*|tegelikult|parandan|vabandust|wait|actually)\b)", re.I
 )
 _LETTER_MARK = re.compile(r"(?:[-*•] )?\(?[A-Z][).:]")
+_ORDINALS = ["esimene|first", "teine|second", "kolmas|third", "neljas|fourth", "viies|fifth"]
+_NOT_ANOTHER = r"(?<!mõni )(?<!mingi )(?<!ükski )(?<!\bka )(?<!\büks )"
+_TICK = re.compile(r"[✅✓✔]")
 _BULLET = re.compile(r"^[-*•] ")
 
 
@@ -148,6 +152,12 @@ class _Reader:
             if len(option) > 1 or option.isdigit():
                 pattern = rf"(?<![\w−-])(?<!\d[.,/]){re.escape(option)}(?!\w|-\w|[.,/]\d)"
                 found += (_Mention(frozenset([index]), *hit.span()) for hit in re.finditer(pattern, text, re.I))
+        for index, ordinal in enumerate(_ORDINALS[: len(self.options)]):
+            # `teine variant` may also mean another option, so the words must end their clause.
+            places = re.finditer(
+                rf"{_NOT_ANOTHER}\b(?:{ordinal}) {_OPTION_WORD}(?=[.!]|$| on õige| is correct)", text, re.I
+            )
+            found += (_Mention(frozenset([index]), *hit.span()) for hit in places)
         english = bool(_ENGLISH.search(text))
         spans = [hit.span(1) for hit in _SMALL_LETTER.finditer(text) if hit[1].islower()]
         for hit in _CAPITAL.finditer(text):
@@ -174,7 +184,7 @@ class _Reader:
             return not re.search(r"\w\w[.!?] ", text[run.end - 2 : following.start])
         # `A, B on vale` and `A. Tartu asub mujal` go on to speak of another option; they do not offer it.
         either = "" if "." in gap else rf"(?!(?:{_EITHER})\b)"
-        starts_a_clause = re.match(rf"\)? {either}[a-zõäöüšž]", text[following.end : following.end + 12])
+        starts_a_clause = re.match(rf"(?:\)| \(\w\))? {either}[a-zõäöüšž]", text[following.end : following.end + 16])
         return bool(_ALTERNATIVE.search(gap)) or not (starts_a_clause and re.search(r"[.,;!(–—-]", gap))
 
 
@@ -227,6 +237,9 @@ def _unlabelled(reader: _Reader, text: str, marked: str) -> frozenset[int]:
     affirmed = [mention for mention in mentions if mention.stands_with(text, _AFFIRMED_BEFORE, _AFFIRMED_AFTER)]
     if affirmed:
         return affirmed[-1].options
+    ticked = [_BULLET.sub("", line) for line in lines if _TICK.search(line)]
+    if len(ticked) == 1 and (chosen := reader.opening(ticked[0])):
+        return chosen
     if any(alone) and not is_a_list:
         return next(filter(None, alone))
     bold = {reader.whole(span) for span in re.findall(rf"{BOLD_OPEN}(.*?){BOLD_CLOSE}", marked)} - {frozenset()}

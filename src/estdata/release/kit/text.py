@@ -14,6 +14,10 @@ _THOUGHT = r"(?:think(?:ing)?|thought|reasoning|analysis|scratchpad|seed:think)"
 _THOUGHT_OPENS = re.compile(rf"[<\[◁]{_THOUGHT}[>\]▷]|<\|begin_of_thought\|>|<\|channel\|>analysis", re.I)
 _THOUGHT_CLOSES = re.compile(rf"[<\[◁]/{_THOUGHT}[>\]▷]|<\|end_of_thought\|>|final<\|message\|>|assistantfinal", re.I)
 _ANSWER_KEY = r"(?:final[_ ]?answer|answer|(?:õige[_ ]|lõplik[_ ])?vastus|choice|valik)"
+_JSON_KEY = (
+    rf"(?:{_ANSWER_KEY}|(?:correct|selected)[_ ]?(?:answer|option)|option|letter|variant|täht|word|sõna|result|tulemus"
+    r"|(?:corrected|parandatud)(?:[_ ]?\w+)?|correction|parandus)"
+)
 _REWRITES = [
     (re.compile(pattern, re.I | re.M), replacement)
     for pattern, replacement in [
@@ -30,10 +34,10 @@ _REWRITES = [
         (r"\$(\w)\$", r"\1"),
         (rf"<{_ANSWER_KEY}>", "\nVastus: "),
         (rf"</{_ANSWER_KEY}>", "\n"),
-        (rf'"{_ANSWER_KEY}" ?:\s*"((?:[^"\\\n]|\\.)*)"', r"\nVastus: \1\n"),
-        (rf"'{_ANSWER_KEY}' ?:\s*'([^'\n]*)'", r"\nVastus: \1\n"),
+        (rf'"{_JSON_KEY}" ?:\s*"((?:[^"\\\n]|\\.)*)"', r"\nVastus: \1\n"),
+        (rf"'{_JSON_KEY}' ?:\s*'([^'\n]*)'", r"\nVastus: \1\n"),
         (r"</?(?:b|strong|em|i)>", "**"),
-        (r"(?<!\w)(\*{1,3}|_{1,2}|`)(?=[^\s*_])([^\n]{0,500}?[^\s*_])\1(?!\w)", rf"{BOLD_OPEN}\2{BOLD_CLOSE}"),
+        (r"(?<!\w)(?<!\w\*)(\*{1,3}|_{1,2}|`)(?=[^\s*_])([^\n]{0,500}?[^\s*_])\1(?!\w)", rf"{BOLD_OPEN}\2{BOLD_CLOSE}"),
         (r"\*{2,}", ""),
         (rf"{BOLD_OPEN}([^{BOLD_CLOSE}]*?(?::|\bvastus|\banswer)[^{BOLD_CLOSE}]*){BOLD_CLOSE}", r"\1"),
         (rf"{BOLD_OPEN}([^{BOLD_CLOSE}]*){BOLD_CLOSE}(?=:)", r"\1"),
@@ -41,7 +45,7 @@ _REWRITES = [
     ]
 ]
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
-_NOUN = r"(?:vastus(?:eks|e?variant|e?variandiks)?|answer|ответ)"
+_NOUN = r"(?:(?:lõpp|lühi)?vastus(?:eks|e?variant|e?variandiks)?|answer|ответ)"
 _SURE = r"(?:õige|õigeks|õigeim|lõplik|korrektne|parim|minu|final|correct|right|best|my)"
 _AFTER_ALL = r"(?:seega|järelikult|ikkagi|siiski|hoopis|tegelikult|therefore|thus|actually)"
 _IS = rf"(?:on|oleks|peaks olema|is|would be|should be)\b(?: (?:siis|{_AFTER_ALL})\b)?"
