@@ -47,6 +47,7 @@ def test_every_correct_form(phrase, form, answers):
         ("suur blorp", "guessed-word"),
         ("kõrge laup", "guessed-word"),
         ("kollase päevalille", "word-class"),
+        ("kiivas mees", "word-class"),
         ("puust kauss", "word-class"),
     ],
 )

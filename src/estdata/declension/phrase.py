@@ -113,7 +113,9 @@ def _attribute(word: str, plural: bool) -> Word:
     readings = _readings(word)
     agreeing = (*ADJECTIVES, "O", "P")
     if _pick(readings, "", ("A", "G")):
-        return Word(word)
+        # Vabamorf also declines participles and valmis, but only for their use as nouns or predicates.
+        either = _pick(readings, "sg n", ("A",)) and not (_PARTICIPLE.search(word) or word.lower() == "valmis")
+        return Word(word, doubt=_unsure(word, "is left unchanged, but may also decline") if either else None)
     if adjective := _pick(readings, "sg n", agreeing) or (_pick(readings, "pl n", agreeing) if plural else None):
         return _declining(word, adjective)
     if _PARTICIPLE.search(word):

@@ -87,6 +87,6 @@ def _add_forms(reading: Reading, phrase: Phrase, forms: list[Form], origin: Orig
             reading.candidates.append(Candidate(content, origin, tuple(flags)))
         missing += not answers
     if missing:
-        why = "its noun is plural" if phrase.head.plural else "Vabamorf cannot make them"
+        why = "its noun is plural" if phrase.head.plural else "Vabamorf cannot decline it; is it in the nominative?"
         message = f"line {origin.line}: {phrase.text!r} lacks {missing} of the {len(forms)} forms: {why}"
         reading.notices.append(Notice(code="missing-forms", message=message, origin=origin))
