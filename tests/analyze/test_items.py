@@ -127,11 +127,12 @@ def test_long_and_wide_tables_give_the_same_figures(tmp_path):
     long.to_csv(tmp_path / "long.csv")
     answers = long.map({"1": "A", "0": "B", "n/a": ""}).rename("chosen").to_frame().assign(gold="A")
     answers.to_csv(tmp_path / "answers.csv")
+    grid.replace({"1": "a", "0": "b"}).assign(gold="A").to_csv(tmp_path / "letters.csv", index_label="item")
     figures = [
         {i.id: (i.models, round(i.difficulty, 9), round(i.discrimination or 0, 9)) for i in analysed(path)[2]}
         for path in tmp_path.glob("*.csv")
     ]
-    assert figures == [figures[0]] * 4 and figures[0]["q0"][0] == 4
+    assert figures == [figures[0]] * 5 and figures[0]["q0"][0] == 4
 
 
 def test_lm_evals_samples(tmp_path):

@@ -21,6 +21,17 @@ def text_of(cell: object) -> str:
     return " ".join(unicodedata.normalize("NFC", "" if cell is None else str(cell)).replace("\u200b", "").split())
 
 
+class Spellings:
+    """Gives a name as it was first spelled, so that a change of letter case makes no second model or task."""
+
+    def __init__(self) -> None:
+        self._first: dict[str, str] = {}
+
+    def __call__(self, cell: object) -> str:
+        name = text_of(cell)
+        return self._first.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+
+
 def is_missing(cell: object) -> bool:
     return _bare(cell) in MISSING
 
@@ -50,7 +61,7 @@ def read_numbers(
 
 
 def _bare(cell: object) -> str:
-    text = str(int(cell)) if isinstance(cell, bool) else text_of(cell)
+    text = unicodedata.normalize("NFKC", text_of(cell))
     text = re.sub(r"(?<=\d) (?=\d{3}\b|%)", "", text.translate(_SIGNS).casefold())
     return {"true": "1", "false": "0"}.get(text) or text.partition("±")[0].strip()
 

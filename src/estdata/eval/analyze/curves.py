@@ -12,7 +12,7 @@ from estdata.errors import InputError
 from estdata.eval.analyze.harness import HarnessRun, find_harness_runs
 from estdata.eval.analyze.own import holds_runs
 from estdata.eval.board import gather, item_scores
-from estdata.eval.cells import read_numbers, text_of
+from estdata.eval.cells import Spellings, read_numbers
 from estdata.eval.checkpoints import step_in
 from estdata.eval.remarks import Remarks
 from estdata.eval.results import Scope, comparable_runs, find_runs
@@ -91,7 +91,7 @@ def _from_table(path: Path, remarks: Remarks) -> pd.DataFrame:
     for row in rows:
         if isinstance(name := row.cells["step"], str) and (step := step_in(name)) is not None:
             row.cells["step"] = step
-    names = {name: [text_of(row.cells.get(name)) for row in rows] for name in CURVE}
+    names = {name: list(map(Spellings(), (row.cells.get(name) for row in rows))) for name in CURVE}
     numbers = {name: read_numbers(path, rows, name, remarks.errors.append, name == "step") for name in COLUMNS[4:]}
     curves = pd.DataFrame(names | numbers, index=[row.line for row in rows])
     unnamed = (curves["task"] == "") | (curves["model"] == "")

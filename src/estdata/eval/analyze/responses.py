@@ -13,7 +13,7 @@ from estdata.errors import InputError
 from estdata.eval.analyze.harness import HarnessRun, find_harness_runs
 from estdata.eval.analyze.own import holds_runs, named_entries
 from estdata.eval.board import Board, gather
-from estdata.eval.cells import is_missing, is_number, read_numbers, text_of
+from estdata.eval.cells import Spellings, is_missing, is_number, read_numbers, text_of
 from estdata.eval.remarks import Remarks
 from estdata.eval.results import Scope, comparable_runs, find_runs, last_checkpoints
 from estdata.release.kit.scoring import CHOICE_KINDS, options_of, right_options
@@ -25,8 +25,8 @@ _HEADINGS = {
     "item": ["item", "item_id", "id", "doc_id", "question_id"],
     "set": ["set", "task"],
     "score": ["score", "correct", "acc"],
-    "chosen": ["chosen", "parsed", "prediction", "choice", "response", "reply"],
-    "gold": ["gold", "answer", "key", "target"],
+    "gold": ["gold", "key", "target", "answer"],
+    "chosen": ["chosen", "parsed", "prediction", "choice", "response", "reply", "answer"],
     "question": ["question"],
 }
 
@@ -139,7 +139,7 @@ def _from_harness(runs: Sequence[HarnessRun], remarks: Remarks) -> list[Response
 
 
 def _from_table(path: Path, remarks: Remarks) -> list[Responses]:
-    """A row a response, or a grid of scores with a row an item or a row a model."""
+    """A row a response, or a grid of scores or answers with a row an item or a row a model."""
     for required in (["model", "item"], ["item"], ["model"]):
         errors: list[InputError] = []
         try:
@@ -152,10 +152,11 @@ def _from_table(path: Path, remarks: Remarks) -> list[Responses]:
         raise errors[0] if errors else InputError(path, "has no rows", "give a row for each model and item")
     remarks.errors += errors
     sets: dict[str, Responses] = {}
+    spelled = {column: Spellings() for column in ("model", "item", "set")}
+    spelled |= dict.fromkeys(["chosen", "gold"], Spellings())
     for row, score in _scored_rows(path, rows, remarks) if len(required) == 2 else _grid(path, rows, remarks):
-        model, item, name, chosen, gold, question = (
-            text_of(row.cells.get(column)) for column in ("model", "item", "set", "chosen", "gold", "question")
-        )
+        model, item, name, chosen, gold = (spell(row.cells.get(column)) for column, spell in spelled.items())
+        question = text_of(row.cells.get("question"))
         if math.isnan(score) or not model or not item:
             continue
         if not 0 <= score <= 1:
@@ -163,6 +164,8 @@ def _from_table(path: Path, remarks: Remarks) -> list[Responses]:
         responses = sets.setdefault(name, Responses(name or path.stem))
         if responses.scores.get(item, {}).get(model, score) != score:
             raise InputError(path, f"scores {model} twice on {item}", "keep one row, or add a column set", row.line)
+        if gold and item in responses.items and responses.items[item].gold not in ([], [gold]):
+            raise InputError(path, f"gives {item} two gold answers", "call the models' answers chosen", row.line)
         responses.add(
             item, Asked(question, (), [gold] * bool(gold)), model, score, None if is_missing(chosen) else chosen
         )
@@ -183,11 +186,15 @@ def _scored_rows(path: Path, rows: Sequence[Row], remarks: Remarks) -> list[tupl
 def _grid(path: Path, rows: Sequence[Row], remarks: Remarks) -> list[tuple[Row, float]]:
     across, scored = "model" if "item" in rows[0].cells else "item", []
     for column in (name for name in rows[0].cells if name and name not in _HEADINGS):
-        if not any(is_number(row.cells.get(column)) for row in rows):
+        cells, golds = ({text_of(row.cells.get(name)).casefold() for row in rows} - {""} for name in (column, "gold"))
+        if any(map(is_number, cells)):
+            own = [Row(row.line, row.cells | {across: column, "score": row.cells.get(column)}) for row in rows]
+        elif cells & golds:
+            own = [Row(row.line, row.cells | {across: column, "chosen": row.cells.get(column)}) for row in rows]
+        else:
             remarks.note(f"Left out the column {column!r} of {path.name}, which holds no scores")
             continue
-        scores = read_numbers(path, rows, column, remarks.errors.append)
-        scored += [(Row(row.line, row.cells | {across: column}), s) for row, s in zip(rows, scores, strict=True)]
+        scored += _scored_rows(path, own, remarks)
     return scored
 
 

@@ -40,7 +40,7 @@ def _heat_map(table: pd.DataFrame) -> Figure:
 
     def draw(canvas: Any) -> None:
         axes = canvas.add_subplot(facecolor="0.85")
-        canvas.colorbar(axes.imshow(matrix, cmap="RdBu", vmin=-1, vmax=1), shrink=0.7)
+        canvas.colorbar(axes.imshow(matrix, cmap="RdBu", vmin=-1, vmax=1, aspect="auto"), shrink=0.7)
         axes.set_xticks(range(len(names)), names, rotation=45, ha="right", rotation_mode="anchor")
         axes.set_yticks(range(len(names)), names)
         for (y, x), r in np.ndenumerate(matrix) if len(names) <= 16 else ():

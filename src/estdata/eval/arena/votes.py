@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from estdata.errors import InputError
-from estdata.eval.cells import is_missing, text_of
+from estdata.eval.cells import Spellings, is_missing, text_of
 from estdata.eval.remarks import Remarks
 from estdata.eval.report.export import as_csv
 from estdata.files import write_atomically
@@ -41,16 +41,16 @@ class Vote:
 
 def read_votes(path: Path, remarks: Remarks) -> list[Vote]:
     votes, unvoted, mirrored = [], [], []
-    spellings: dict[str, str] = {}
+    spelled = Spellings()
     for row in read_fields(path, _COLUMNS, ["left", "right", "winner"], remarks.errors.append):
         left, right, said, pair, voter = (text_of(row.cells.get(name)) for name in _COLUMNS)
-        left, right = (spellings.setdefault(name.casefold(), name) for name in (left, right))
+        left, right = spelled(left), spelled(right)
         by_name: dict[str, Winner] = {left.casefold(): "left", right.casefold(): "right"}
         if not left or not right:
             remarks.errors.append(InputError(path, "a model's name is missing", "fill in left and right", row.line))
         elif left == right:
             mirrored.append(row.line)
-        elif winner := _WINNERS.get(said.casefold()) or by_name.get(said.casefold()):
+        elif winner := _WINNERS.get(said.casefold().rstrip(".")) or by_name.get(said.casefold()):
             votes.append(Vote(left, right, winner, pair, voter))
         elif is_missing(said):
             unvoted.append(row.line)

@@ -1,0 +1,1 @@
+from tests.analyze.in_process import estdata  # noqa: F401
