@@ -7,7 +7,8 @@ import pymupdf
 
 STYLE = """
 body {{margin: 0}}
-* {{font-family: {font}; font-size: {size}pt}} p {{margin: {gap}pt 0}} .head {{margin-top: 12pt}} .in {{margin-left: 22pt}}
+* {{font-family: {font}; font-size: {size}pt}} p {{margin: {gap}pt 0}}
+.head {{margin-top: 12pt}} .in {{margin-left: 22pt}}
 table {{border-collapse: collapse; width: 100%; margin: 4pt 0}} td, th {{padding: 2pt 6pt; text-align: left}}
 .ruled td, .ruled th {{border: 0.5pt solid black}} .middle td {{vertical-align: middle}}
 """
@@ -75,17 +76,27 @@ def _options(form, options):
         return table([(text, "☐") for text in options], "plain")
     if form == "cells":
         return table([(chr(65 + at), text) for at, text in enumerate(options)])
-    labelled = [f"{chr(97 + at)}) {text}" if form == "small" else f"{chr(65 + at)}. {text}" for at, text in enumerate(options)]
+    labelled = [
+        f"{chr(97 + at)}) {text}" if form == "small" else f"{chr(65 + at)}. {text}" for at, text in enumerate(options)
+    ]
     return table([labelled], "plain") if form == "row" else paragraphs(labelled, "in")
 
 
 def _questions(rng, number, questions, context=""):
     form = rng.choice(["stacked", "small", "row", "ticks", "cells", "boxes after"])
-    numbering = rng.choice(["{task}.{n}.", "{n}.", "{n})", "{letter})" if form in ("stacked", "ticks", "row") else "{n}."])
+    numbering = rng.choice(
+        ["{task}.{n}.", "{n}.", "{n})", "{letter})" if form in ("stacked", "ticks", "row") else "{n}."]
+    )
     labels = [numbering.format(task=number, n=n, letter=chr(96 + n)) for n in range(1, len(questions) + 1)]
-    html = "".join(f"<p>{label} {stem}</p>{_options(form, options)}" for label, (stem, options, _) in zip(labels, questions, strict=True))
+    html = "".join(
+        f"<p>{label} {stem}</p>{_options(form, options)}"
+        for label, (stem, options, _) in zip(labels, questions, strict=True)
+    )
     by_text = form in ("ticks", "boxes after")
-    key = [(label, options[at] if by_text else chr(65 + at)) for label, (_, options, at) in zip(labels, questions, strict=True)]
+    key = [
+        (label, options[at] if by_text else chr(65 + at))
+        for label, (_, options, at) in zip(labels, questions, strict=True)
+    ]
     return f"{form} {numbering}", html, [Expected(*question, context) for question in questions], key
 
 
@@ -97,7 +108,9 @@ def choice_task(rng, number):
 def single_task(rng, number):
     stem, options, answer = rng.choice(CHOICES)
     form = rng.choice(["stacked", "small", "row"])
-    return Task(f"single {form}", stem, _options(form, options), [Expected(stem, options, answer)], [("", chr(65 + answer))])
+    return Task(
+        f"single {form}", stem, _options(form, options), [Expected(stem, options, answer)], [("", chr(65 + answer))]
+    )
 
 
 def reading_task(rng, number):
@@ -107,7 +120,9 @@ def reading_task(rng, number):
 
 
 def statement_task(rng, number):
-    form = rng.choice(["table", "middle", "boxes", "unnumbered", "one cell", "words", "blanks", "ticked words", "lettered"])
+    form = rng.choice(
+        ["table", "middle", "boxes", "unnumbered", "one cell", "words", "blanks", "ticked words", "lettered"]
+    )
     heads = rng.choice([["Õige", "Vale"], ["Tõene", "Väär"], ["JAH", "EI"], ["Õ", "V"], ["Õige", "Vale", "Ei tea"]])
     labels = [f"{chr(96 + n)})" if form == "lettered" else f"{n}." for n in range(1, 5)]
     texts = [f"{label} {text}" for label, (text, _) in zip(labels, STATEMENTS, strict=True)]
@@ -123,24 +138,33 @@ def statement_task(rng, number):
     elif form == "words":
         html = table([(text, "&nbsp;/&nbsp;".join(heads).replace("Ei tea", "Ei&nbsp;tea")) for text in texts], "plain")
     elif form == "ticked words":
-        html = "".join(f'<p>{text}</p><p class="in">{"&emsp;&emsp;".join(f"☐ {h}" for h in heads)}</p>' for text in texts)
+        html = "".join(
+            f'<p>{text}</p><p class="in">{"&emsp;&emsp;".join(f"☐ {h}" for h in heads)}</p>' for text in texts
+        )
     else:
         instruction, heads = "Kirjuta lause järele, kas väide on õige (Õ) või vale (V).", ["õige", "vale"]
         html = paragraphs(f"{text} ______" for text in texts)
     short = rng.random() < 0.3 and heads[0][0] in "Õõ"
     key = [(label, "ÕV"[at] if short else heads[at].lower()) for label, (_, at) in zip(labels, STATEMENTS, strict=True)]
-    return Task(f"statements {form} {heads}", instruction, html, [Expected(text, heads, at) for text, at in STATEMENTS], key)
+    return Task(
+        f"statements {form} {heads}", instruction, html, [Expected(text, heads, at) for text, at in STATEMENTS], key
+    )
 
 
 def _gapped(rng):
-    shape = rng.choice(["({}) ________", "________ ({})", "({}) ............", "___{}___", "{}) ________", "<b>({})</b> ______"])
+    shape = rng.choice(
+        ["({}) ________", "________ ({})", "({}) ............", "___{}___", "{}) ________", "<b>({})</b> ______"]
+    )
     return shape, [sentence.format(shape.format(n)) for n, sentence in enumerate(GAPPED, 1)]
 
 
 def gap_task(rng, number):
     form = rng.choice(["table", "rows", "row cells", "stacked", "brackets"])
     shape, sentences = _gapped(rng)
-    lettered = [[f"{'ABC'[at]} {text}" if form == "row cells" else f"{'ABC'[at]}. {text}" for at, text in enumerate(options)] for options, _ in GAP_OPTIONS]
+    lettered = [
+        [f"{'ABC'[at]} {text}" if form == "row cells" else f"{'ABC'[at]}. {text}" for at, text in enumerate(options)]
+        for options, _ in GAP_OPTIONS
+    ]
     html = f"<p>{' '.join(sentences)}</p>"
     if form == "table":
         html += table([(f"{n}.", *options) for n, (options, _) in enumerate(GAP_OPTIONS, 1)], head=["", *"ABC"])
@@ -153,8 +177,13 @@ def gap_task(rng, number):
     else:
         gaps = [f"({n}) ______ ({' / '.join(options)})" for n, (options, _) in enumerate(GAP_OPTIONS, 1)]
         html = f"<p>{' '.join(sentence.format(gap) for sentence, gap in zip(GAPPED, gaps, strict=True))}</p>"
-    expected = [Expected(sentence.format("[BLANK]"), *gap, "Eile käis Mari") for sentence, gap in zip(GAPPED, GAP_OPTIONS, strict=True)]
-    key = [(f"{n}.", options[at] if form == "brackets" else "ABC"[at]) for n, (options, at) in enumerate(GAP_OPTIONS, 1)]
+    expected = [
+        Expected(sentence.format("[BLANK]"), *gap, "Eile käis Mari")
+        for sentence, gap in zip(GAPPED, GAP_OPTIONS, strict=True)
+    ]
+    key = [
+        (f"{n}.", options[at] if form == "brackets" else "ABC"[at]) for n, (options, at) in enumerate(GAP_OPTIONS, 1)
+    ]
     return Task(f"gaps {form} {shape}", "Loe teksti. Vali igasse lünka sobiv sõna.", html, expected, key)
 
 
@@ -188,11 +217,17 @@ def matching_task(rng, number):
     rows = list(zip([*left, ""], right, strict=True))
     if form == "four cells":
         entries = [(str(n), text) for n, (text, _) in enumerate(LEFT, 1)]
-        html = table([(*entry, label, text) for entry, label, text in zip([*entries, ("", "")], labels, RIGHT, strict=True)])
+        html = table(
+            [(*entry, label, text) for entry, label, text in zip([*entries, ("", "")], labels, RIGHT, strict=True)]
+        )
     elif form in ("stacked", "options first"):
         html = "".join([paragraphs(left), paragraphs(right, "in")][:: 1 if form == "stacked" else -1])
     else:
-        html = table(rows, "plain" if form in ("side", "letters left") else "ruled", ["Mõõteriist", "Otstarve"] * (form == "headed"))
+        html = table(
+            rows,
+            "plain" if form in ("side", "letters left") else "ruled",
+            ["Mõõteriist", "Otstarve"] * (form == "headed"),
+        )
     key = [(f"{name}.", labels[at]) for name, (_, at) in zip(names, LEFT, strict=True)]
     instruction = "Leia igale mõõteriistale otstarve. Üks jääb üle."
     return Task(f"matching {form} {blank}", instruction, html, [Expected(text, RIGHT, at) for text, at in LEFT], key)
@@ -201,7 +236,11 @@ def matching_task(rng, number):
 def open_task(rng, number):
     lines = paragraphs(["." * 90] * 2)
     parts = paragraphs([f"a) Nimeta üks põhjus. {'.' * 40}", f"b) Too näide. {'.' * 40}"])
-    forms = {"lines": lines, "parts": parts, "table": table([("Soome", "", ""), ("Läti", "", "")], head=["Riik", "Pealinn", "Keel"])}
+    forms = {
+        "lines": lines,
+        "parts": parts,
+        "table": table([("Soome", "", ""), ("Läti", "", "")], head=["Riik", "Pealinn", "Keel"]),
+    }
     form = rng.choice(list(forms))
     return Task(f"open {form}", "Kirjuta, mida tead Eesti naabritest.", forms[form], [], [])
 
@@ -218,7 +257,11 @@ HEADINGS = [
 
 def _key_html(form, tasks):
     if form == "one table":
-        rows = [(n * (not at), label, answer, 1) for n, task in enumerate(tasks, 1) for at, (label, answer) in enumerate(task.key)]
+        rows = [
+            (n * (not at), label, answer, 1)
+            for n, task in enumerate(tasks, 1)
+            for at, (label, answer) in enumerate(task.key)
+        ]
         return table([(n or "", *rest) for n, *rest in rows], head=["Ülesanne", "Nr", "Vastus", "Punktid"])
     html = ""
     for n, task in enumerate(tasks, 1):
@@ -234,7 +277,9 @@ def _key_html(form, tasks):
         elif form == "lines":
             html += f"<p>{heading}</p>" + paragraphs(" ".join(row) for row in task.key)
         else:
-            html += f"<p>{heading}: " + "; ".join(f"{label.strip('.)')} – {answer}" for label, answer in task.key) + "</p>"
+            html += (
+                f"<p>{heading}: " + "; ".join(f"{label.strip('.)')} – {answer}" for label, answer in task.key) + "</p>"
+            )
     return html
 
 
@@ -267,7 +312,9 @@ def random_exam(folder, seed):
     rng = random.Random(seed)
     tasks = [make(rng, n) for n, make in enumerate(rng.sample(MAKERS, 6), 1)]
     heading, key_form = rng.choice(HEADINGS), rng.choice(["tables", "across", "lines", "inline", "one table"])
-    style = STYLE.format(font=rng.choice(["sans-serif", "serif"]), size=rng.choice([10, 11, 12]), gap=rng.choice([1, 3, 6]))
+    style = STYLE.format(
+        font=rng.choice(["sans-serif", "serif"]), size=rng.choice([10, 11, 12]), gap=rng.choice([1, 3, 6])
+    )
     html = [heading.format(n=n, text=task.instruction, points=3) + task.html for n, task in enumerate(tasks, 1)]
     paper = write_pdf(folder / "paper.pdf", ["<p><b>PÕHIKOOLI HARJUTUSEKSAM</b></p>", *html], style)
     key = write_pdf(folder / "key.pdf", "<p><b>HINDAMISJUHEND</b></p>" + _key_html(key_form, tasks), style)
@@ -277,4 +324,9 @@ def random_exam(folder, seed):
 def is_right(content, expected, instruction):
     question = content.question.removeprefix(instruction + "\n")
     in_context = expected.context in (content.context or "")
-    return (question, content.options, content.answer, in_context) == (expected.question, expected.options, expected.answer, True)
+    return (question, content.options, content.answer, in_context) == (
+        expected.question,
+        expected.options,
+        expected.answer,
+        True,
+    )

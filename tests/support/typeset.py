@@ -181,7 +181,7 @@ class Sheet:
             self.page.draw_rect(box, color=None, fill=(1, 1, 0))
         stretch = (width - self.measure(text, bold)) / max(len(words) - 1, 1) if width else 0
         if not 0 < stretch < 0.7 * size:
-            return self.put(x, text, bold, colour)
+            words = [text]
         for word in words:
             self.put(x, word, bold, colour)
             x += self.measure(word + " ", bold) + stretch

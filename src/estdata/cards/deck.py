@@ -24,8 +24,8 @@ def read_deck(faces: Sequence[Face], language: Language) -> tuple[Reading, list[
         pair = pairs.get(side)
         found = pair.fits[side] if pair else [Fit("none")] * len(side.questions)
         for (draft, turn), fit in zip(side.questions, found, strict=True):
-            draft.number = side.number or (pair and (pair.first.number or pair.second.number))
-            answers = {None: fit.answer.texts[:1] if fit.answer else []}
+            draft.number = side.number or (pair.first.number or pair.second.number if pair else None)
+            answers: dict[str | None, list[str]] = {None: fit.answer.texts[:1] if fit.answer else []}
             excerpts.append(
                 Excerpt(pieces_of(draft.lines), len(reading.candidates) if draft.options else None, answers)
             )

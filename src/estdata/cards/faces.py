@@ -28,7 +28,7 @@ class Half:
 
 @dataclass
 class Face:
-    """`sheet` counts the deck's scanned pages. `centre` is the card's place on it, as shares of its width and height."""
+    """`sheet` counts the deck's scanned pages. `centre` is the card's place on its page, from 0 to 1."""
 
     region: Region
     centre: tuple[float, float]

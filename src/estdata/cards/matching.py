@@ -38,7 +38,7 @@ def fit(draft: Draft, answer: Answer) -> Fit:
 
 
 def _fit_text(draft: Draft, text: str, answer: Answer) -> Fit:
-    labelled = _LABELLED.fullmatch(text)
+    labelled = _LABELLED.fullmatch(re.sub(r"^(?:Cc|cC)\b", "C", text))  # OCR cannot choose between the two cases
     labels = [option.label or chr(ord("A") + at) for at, option in enumerate(draft.options)]
     name = fold_letters(labelled[1]).replace("©", "C").replace("€", "C") if labelled else ""
     lettered = labels.index(name) if name in labels else None

@@ -165,7 +165,7 @@ def _question_without_markers(layout: Layout) -> tuple[Draft, int] | None:
     """Options that are only bulleted, or bare, under a line that ends in a question mark."""
     lines = layout.lines
     end = next((at + 1 for at, line in enumerate(lines) if line.text.endswith("?")), 0)
-    rows = []
+    rows: list[Line] = []
     for line in lines[end:] if end else ():
         if layout.stated_answer.match(line.text) or (rows and line.base - rows[-1].base > 3 * line.size):
             break

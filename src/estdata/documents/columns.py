@@ -25,7 +25,9 @@ class _Band:
 
 
 def reading_order(pages: Sequence[Page]) -> list[Line]:
-    gutters = [_best_gutter(page, page.fragments) for page in pages]
+    gutters: list[float | None] = []
+    for page in pages:
+        gutters.append(_best_gutter(page, page.fragments, gutters[-2:]))
     columns: list[tuple[Column, list[Line]]] = []
     for page, gutter in zip(pages, gutters, strict=True):
         others = [x for other, x in zip(pages, gutters, strict=True) if x and (other.number - page.number) % 2 == 0]
@@ -64,7 +66,8 @@ def _could_be_column(band: _Band, gutter: float | None) -> bool:
     return bool(band.evidence) or starts_at_top
 
 
-def _best_gutter(page: Page, fragments: list[Line]) -> float | None:
+def _best_gutter(page: Page, fragments: list[Line], likely: Sequence[float | None] = ()) -> float | None:
+    """Where the most text falls into columns. The `likely` places are tried first, which spares trying most others."""
     if not fragments:
         return None
     left, right = min(f.x0 for f in fragments), max(f.x1 for f in fragments)
@@ -73,27 +76,26 @@ def _best_gutter(page: Page, fragments: list[Line]) -> float | None:
     # A short right column must not make the page look narrow, so the left margin is mirrored.
     span = max(right, page.width - left) - left if len(fragments) == len(page.fragments) else right - left
     starts = sorted(f.x0 for f in fragments if 0.28 < (f.x0 - left) / span < 0.72)
+    edges = [
+        x - 1
+        for before, x, after in zip([-99, *starts], starts, starts[1:], strict=False)
+        if x - before > 4 and after - x < 40
+    ]
     best, most = None, 0
-    for index, x in enumerate(starts[:-1]):
-        if (index == 0 or x - starts[index - 1] > 4) and starts[index + 1] - x < 40:
-            bands = (band for band in _bands(page, fragments, x - 1) if band.evidence >= ENOUGH_EVIDENCE)
-            if (covered := sum(len(band.left) + len(band.right) for band in bands)) > most:
-                best, most = x - 1, covered
-            if most == len(fragments):
-                break
+    for x in sorted(edges, key=lambda x: not any(other and abs(other - x) < 2 for other in likely)):
+        if len(fragments) - sum(f.x0 < x - 12 and f.x1 > x + 4 for f in fragments) <= max(most, 3):
+            continue
+        bands = (band for band in _bands(page, fragments, x) if band.evidence >= ENOUGH_EVIDENCE)
+        if (covered := sum(len(band.left) + len(band.right) for band in bands)) > most:
+            best, most = x, covered
     return best
 
 
 def _bands(page: Page, fragments: list[Line], x: float) -> list[_Band]:
     def crosses(f: Line) -> bool:
-        if f.x0 >= x - 0.8 * f.size or f.x1 < x - 1.5 * f.size:
+        if f.x1 < x - 1.5 * f.size or f.x0 >= x - 0.8 * f.size:
             return False
-        # A label is never parted from its text.
-        label = label_of(f.words[-1].text)
-        label = label if label and (label.wrapper or label.kind == "upper") else None
-        return f.x1 > x + 0.3 * f.size or bool(
-            label and (len(f.words) == 1 or (")" in label.wrapper and label.kind != "digit"))
-        )
+        return f.x1 > x + 0.3 * f.size or _labels_what_follows(f, fragments)
 
     walls = [(f.base - 0.45 * f.size, f.base + 0.45 * f.size) for f in fragments if crosses(f)]
     walls += [(s.y0, s.y0) for s in page.shapes if s.kind == "rule" and s.x0 < x - 30 and s.x1 > x + 30]
@@ -114,6 +116,17 @@ def _bands(page: Page, fragments: list[Line], x: float) -> list[_Band]:
         if band.left and len(band.right) > 1:
             band.evidence = _evidence(band, x)
     return bands
+
+
+def _labels_what_follows(fragment: Line, fragments: list[Line]) -> bool:
+    """A label is never parted from its text."""
+    label = label_of(fragment.words[-1].text)
+    if not label or not (label.wrapper or label.kind == "upper"):
+        return False
+    could_be = len(fragment.words) == 1 or (")" in label.wrapper and label.kind != "digit")
+    return could_be and any(
+        abs(f.base - fragment.base) < 1 and 0 < f.x0 - fragment.x1 < 1.5 * f.size for f in fragments
+    )
 
 
 def _cell_borders(page: Page, x: float) -> list[tuple[float, float]]:

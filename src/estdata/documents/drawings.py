@@ -16,8 +16,9 @@ def spell_out_drawings(page: Page) -> None:
         return
     level = [rule for rule in rules if rule.width > rule.height]
     upright = [rule for rule in rules if rule.width <= rule.height]
+    marks = [shape for shape in page.shapes if shape.kind in ("curve", "blob") and shape.x1 - shape.x0 <= MAX_BOX]
     for square in _squares(page, level, upright):
-        _add_tick_box(page, square)
+        _add_tick_box(page, square, marks)
     for rule in level:
         if rule.width < 0.6 * page.width and not _joined(rule, upright):
             _read_free_rule(page, rule)
@@ -47,7 +48,7 @@ def _squares(page: Page, level: list[Shape], upright: list[Shape]) -> list[Shape
     return list(squares.values())
 
 
-def _add_tick_box(page: Page, square: Shape) -> None:
+def _add_tick_box(page: Page, square: Shape, marks: list[Shape]) -> None:
     y = (square.y0 + square.y1) / 2
     beside = [
         fragment for fragment in page.fragments if abs(fragment.base - 0.35 * fragment.size - y) < fragment.size * 0.7
@@ -55,11 +56,7 @@ def _add_tick_box(page: Page, square: Shape) -> None:
     inside = [fragment for fragment in beside if any(square.x0 < word.middle < square.x1 for word in fragment.words)]
     if not beside or any(fragment.words[0].text not in CROSSES for fragment in inside):
         return
-    inner = [
-        s
-        for s in page.shapes
-        if s.kind in ("curve", "blob") and square.holds(s.x0, s.y0, 1) and square.holds(s.x1, s.y1, 1)
-    ]
+    inner = [mark for mark in marks if square.holds(mark.x0, mark.y0, 1) and square.holds(mark.x1, mark.y1, 1)]
     crossed = inside or any(s.width < 0.9 * square.width or s.kind == "curve" != square.kind for s in inner)
     for fragment in inside:
         page.fragments.remove(fragment)

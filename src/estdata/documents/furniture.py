@@ -121,18 +121,13 @@ def _stamps(pages: Sequence[Page]) -> set[Line]:
 
 
 def _remove_repeated_shapes(pages: Sequence[Page]) -> None:
-    places = [[(round(s.x0), round(s.y0), round(s.x1), round(s.y1)) for s in page.shapes] for page in pages]
-    counts = Counter(place for on_page in places for place in set(on_page))
-    for page, on_page in zip(pages, places, strict=True):
+    counts = Counter(shape for page in pages for shape in set(page.shapes))
+    for page in pages:
         top = min((fragment.top for fragment in page.fragments), default=0)
-        bottom = max((fragment.bottom for fragment in page.fragments), default=0)
+        bottom = max(max((fragment.bottom for fragment in page.fragments), default=0), 0.88 * page.height)
         page.shapes = [
             shape
-            for shape, place in zip(page.shapes, on_page, strict=True)
-            if counts[place] < max(2, 0.35 * len(pages))
-            or not (
-                shape.y1 < top
-                or shape.y0 > max(bottom, 0.88 * page.height)
-                or counts[place] >= max(5, 0.7 * len(pages))
-            )
+            for shape in page.shapes
+            if counts[shape]
+            < (max(2, 0.35 * len(pages)) if shape.y1 < top or shape.y0 > bottom else max(5, 0.7 * len(pages)))
         ]

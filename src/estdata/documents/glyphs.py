@@ -6,7 +6,8 @@ from typing import Any
 
 import pymupdf
 
-_ACCENTS = dict(zip("¨´`ˇ˜ˆ¸˚¯˘˙˝˛~^", "\u0308\u0301\u0300\u030c\u0303\u0302\u0327\u030a\u0304\u0306\u0307\u030b\u0328\u0303\u0302", strict=True))  # fmt: skip
+_COMBINING = "\u0308\u0301\u0300\u030c\u0303\u0302\u0327\u030a\u0304\u0306\u0307\u030b\u0328\u0303\u0302"
+_ACCENTS = dict(zip("¨´`ˇ˜ˆ¸˚¯˘˙˝˛~^", _COMBINING, strict=True))
 HAS_ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
 
 _PLAIN = "0123456789+-−–=()"
@@ -73,7 +74,7 @@ def misnamed_symbols(page: pymupdf.Page, font: str) -> dict[int, str]:
 
 
 def _unicode_map(cmap: str) -> dict[int, int]:
-    mapped = {}
+    mapped: dict[int, int] = {}
     for section in re.findall(r"beginbfchar(.*?)endbfchar", cmap, re.DOTALL):
         mapped |= {int(code, 16): int(char, 16) for code, char in re.findall(_HEX * 2, section)}
     for section in re.findall(r"beginbfrange([^\[]*?)endbfrange", cmap, re.DOTALL):

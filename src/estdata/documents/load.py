@@ -1,6 +1,5 @@
 """Users' PDFs and images, opened with a clear refusal where they cannot be, and read page by page."""
 
-import gc
 import warnings
 from collections import deque
 from collections.abc import Iterator
@@ -151,7 +150,7 @@ def read_document(path: Path, lang: str, cache: Cache | None = None, threads: in
         document.pages = _recognised(pictures, lang, cache, threads)
     else:
         with open_pdf(path) as pdf:
-            document.pages = _text_layers(path, pdf)
+            document.pages = [_text_layer(path, source) for source in pdf]
             scans = [page.number for page in document.pages if _needs_ocr(page)]
             try:
                 pictures = ((number, *_rendered(path, pdf[number - 1])) for number in scans)
@@ -169,24 +168,14 @@ def read_document(path: Path, lang: str, cache: Cache | None = None, threads: in
     return document
 
 
-def _text_layers(path: Path, pdf: pymupdf.Document) -> list[Page]:
-    # Millions of short-lived objects and no cycles: the collector would take a third of the time and free nothing.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        pages = []
-        for source in pdf:
-            _check_pixels(path, source)
-            pages.append(read_text_layer(source))
-        return pages
-    finally:
-        if collecting:
-            gc.enable()
+def _text_layer(path: Path, source: pymupdf.Page) -> Page:
+    _check_pixels(path, source)
+    return read_text_layer(source)
 
 
 def _needs_ocr(page: Page) -> bool:
     """A scan may carry a stamp or a page number as text, and its letters may be drawn as outlines."""
-    characters = sum(len(word.text) for fragment in page.fragments for word in fragment.words)
+    characters = sum(len(fragment.text) for fragment in page.fragments)
     if characters >= 150:
         return is_garbled(page)
     covered = sum(shape.width * shape.height for shape in page.shapes if shape.kind == "image")

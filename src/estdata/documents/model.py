@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from estdata.items import Box, Region
@@ -20,6 +21,9 @@ class Style(NamedTuple):
     colour: int = 0
 
 
+PLAIN = Style()
+
+
 @dataclass(slots=True, eq=False)
 class Word:
     """`glued` means that no space comes before it. `confidence` is OCR's, 0 to 100; `doubt` is a flag's code."""
@@ -29,7 +33,7 @@ class Word:
     x1: float
     base: float
     size: float
-    style: Style = Style()
+    style: Style = PLAIN
     glued: bool = False
     confidence: float | None = None
     doubt: str | None = None
@@ -109,7 +113,8 @@ class Line:
     def __init__(self, words: list[Word], column: Column = NOWHERE) -> None:
         self.words, self.column = words, column
         self.x0, self.x1 = words[0].x0, words[-1].x1
-        main = max(words, key=_width) if len(words) > 1 else words[0]
+        first, last = words[0], words[-1]
+        main = first if first.base == last.base and first.size == last.size else max(words, key=_width)
         self.base, self.size = main.base, main.size
         self._text: str | None = None
 
@@ -153,6 +158,11 @@ class Line:
     def part(self, words: list[Word]) -> "Line":
         return Line(words, self.column)
 
+    def moved_to(self, column: Column) -> "Line":
+        line = Line(self.words, column)
+        line._text = self._text
+        return line
+
     def after(self, characters: int) -> "Line | None":
         """What is left without the first `characters` of the text; a word is cut in proportion."""
         for index, word in enumerate(self.words):
@@ -192,6 +202,7 @@ def enclosing(boxes: Iterable[Sequence[float] | Shape]) -> Box:
     return min(x0), min(y0), max(x1), max(y1)
 
 
+@lru_cache(maxsize=1024)
 def lightness(colour: int) -> float:
     """0 for black to 1 for white."""
     return (0.3 * (colour >> 16 & 255) + 0.59 * (colour >> 8 & 255) + 0.11 * (colour & 255)) / 255

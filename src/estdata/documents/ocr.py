@@ -1,5 +1,6 @@
 """A scan becomes the same positioned words as a text layer."""
 
+import re
 from statistics import median
 
 import numpy as np
@@ -72,6 +73,21 @@ def page_of(found: Segments, words: Words, number: int, size: tuple[int, int], t
     return page
 
 
+def _rejoined(words: list[OcrWord]) -> list[OcrWord]:
+    """Tesseract sees a space beside the short hyphen of a name: `Põhja -Jäämeri`."""
+    joined = words[:1]
+    for word in words[1:]:
+        last = joined[-1]
+        if re.search(r"[^\W\d](?:- | -)[A-ZÀ-ÞŠŽ]", f"{last.text[-2:]} {word.text[:2]}"):
+            width = word.left + word.width - last.left
+            joined[-1] = last._replace(
+                text=last.text + word.text, width=width, confidence=min(last.confidence, word.confidence)
+            )
+        else:
+            joined.append(word)
+    return joined
+
+
 def _fragment(snippet: Snippet, own: list[OcrWord], size: float, unit: float, bold: bool) -> Line | None:
     if not own and snippet.letters > 1:
         own = [OcrWord("\ufffd", 0, snippet.x, 0, snippet.x1 - snippet.x, 0)]
@@ -80,6 +96,7 @@ def _fragment(snippet: Snippet, own: list[OcrWord], size: float, unit: float, bo
     )
     if not own or (is_speck and median(word.confidence for word in own) < SURE):
         return None
+    own = _rejoined(own)
     ratio = snippet.height / size
     points = 11 * (1 if 0.62 < ratio < 1.4 else ratio)
     style = Style("ocr", bold)

@@ -8,8 +8,9 @@ from functools import cached_property
 from itertools import pairwise
 
 from estdata.documents.labels import label_of
-from estdata.documents.model import DRAWN, Line, spell
+from estdata.documents.model import DRAWN, TICK_BOX, Line, spell
 
+_HYPHENS = "-‐\xad"
 _BROKEN = re.compile(r"([^\W\d_]+)[-‐\xad]$")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LIST_START = re.compile(r"[•▪◦–—-]|[IVX]{1,4}[.)]")
@@ -41,7 +42,7 @@ class Prose:
         pieces = [(line, text) for line in lines if (text := _without_drawn_boxes(line))]
         joined = pieces[0][1] if pieces else ""
         for (above, _), (below, text) in pairwise(pieces):
-            if broken := _BROKEN.search(joined[-40:]):
+            if joined[-1] in _HYPHENS and (broken := _BROKEN.search(joined[-40:])):
                 joined = joined[:-1] + self._hyphen(broken[1], joined[-1], text) + text
             elif joined[-1] == "-" and joined[-2:-1].isdigit():
                 joined += text
@@ -70,7 +71,8 @@ class Prose:
         """A document that never breaks words has only real hyphens at its lines' ends."""
         balance = 0
         for above, below in pairwise(self._lines):
-            if (broken := _BROKEN.search(above.words[-1].text)) and (rest := _LETTERS.match(below.words[0].text)):
+            broken = _BROKEN.search(above.words[-1].text) if above.words[-1].text[-1] in _HYPHENS else None
+            if broken and (rest := _LETTERS.match(below.words[0].text)):
                 head, tail = broken[1].casefold(), rest[0].casefold()
                 balance += (head + tail in self._vocabulary) - (f"{head}-{tail}" in self._vocabulary)
         return balance >= 0
@@ -91,6 +93,6 @@ class Prose:
 
 
 def _without_drawn_boxes(line: Line) -> str:
-    if any(word.style.font == DRAWN for word in line.words):
+    if TICK_BOX in line.text or "☒" in line.text:
         return spell([word for word in line.words if word.style.font != DRAWN or word.text[0] == "_"])
     return line.text

@@ -9,7 +9,7 @@ from estdata.documents.labels import EMPTY_BOXES
 from estdata.documents.model import DRAWN, NOWHERE, Column, Line, Word
 
 _X0 = attrgetter("x0")
-TOUCHING = 0.05
+TOUCHING, APART = 0.05, 0.16
 
 
 def rows_of(fragments: Iterable[Line], column: Column = NOWHERE) -> list[Line]:
@@ -24,13 +24,13 @@ def rows_of(fragments: Iterable[Line], column: Column = NOWHERE) -> list[Line]:
         else:
             insort(bases, fragment.base)
             rows[fragment.base] = [fragment]
-    return [Line(_row_words(rows[base]), column) for base in bases]
+    return [_row(rows[base], column) for base in bases]
 
 
-def _row_words(fragments: list[Line]) -> list[Word]:
+def _row(fragments: list[Line], column: Column) -> Line:
     if len(fragments) == 1:
-        return fragments[0].words
-    return whole_words(sorted((word for fragment in fragments for word in fragment.words), key=_X0))
+        return fragments[0].moved_to(column)
+    return Line(whole_words(sorted((word for fragment in fragments for word in fragment.words), key=_X0)), column)
 
 
 def _same_row(anchor: Line, fragment: Line) -> bool:
@@ -45,7 +45,7 @@ def whole_words(pieces: list[Word]) -> list[Word]:
     for piece in pieces[1:]:
         word = words[-1]
         gap = (piece.x0 - word.x1) / word.size
-        if (gap > 0.16 and not piece.glued) or piece.confidence is not None:
+        if (gap > APART and not piece.glued) or piece.confidence is not None:
             words.append(piece)
         elif piece.text == last_piece.text and piece.x0 - last_piece.x0 < 0.15 * word.size:
             words[-1] = _joined(word, "", word.x1)

@@ -92,14 +92,15 @@ def text_angle(gray: Array) -> float | None:
     points = (stats[:, :2] + stats[:, 2:4] / 2)[(extent > 0.45 * size) & (extent < 2.5 * size)]
     if not size or not len(points):
         return None
-    if len(points) < 8:
-        return 0.0
     sample = points[:: max(1, len(points) // 300)]
     offsets = sample[:, None] - points[None]
     distances = np.hypot(offsets[..., 0], offsets[..., 1])
     nearest = np.abs(offsets[np.arange(len(sample)), np.where(distances > 0, distances, np.inf).argmin(axis=1)])
     # A letter's nearest neighbour is the next one on its line.
-    quarter = 90.0 if (nearest[:, 1] > nearest[:, 0]).mean() > 0.6 else 0.0
+    nearest = nearest[(nearest.max(axis=1) > 0) & (nearest.max(axis=1) < 2.5 * size)]
+    quarter = 90.0 if len(nearest) and (nearest[:, 1] > nearest[:, 0]).mean() > 0.6 else 0.0
+    if len(points) < 15:
+        return quarter
 
     def sharpness(angle: float) -> float:
         heights = points @ np.array([-np.sin(np.radians(angle)), np.cos(np.radians(angle))])

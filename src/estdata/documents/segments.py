@@ -197,7 +197,7 @@ def _snippets(gray: Gray, labels: Array, stats: Array, size: float) -> list[Snip
         dy = np.maximum(np.maximum(boxes[:, 1] - middle, 3 * (middle - boxes[:, 3])), 0)
         distance = np.where((dx < 0.9 * size) & (dy < 0.5 * size), dx + 3 * dy, np.inf)
         if np.isfinite(distance.min()):
-            members[int(distance.argmin())].append(label)
+            members[int(distance.argmin())].append(int(label))
     return [_cut_out(gray, labels, stats, run, own) for run, own in zip(runs, members, strict=True)]
 
 

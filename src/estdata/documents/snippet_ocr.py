@@ -41,13 +41,14 @@ def reread_labels(words: Words, size: float, tesseract: Tesseract) -> None:
     rows = _in_company(doubtful, size, "Bad", "Bad")
     for snippet, second in _read_rows(rows, doubtful, size, tesseract, _LABEL_CHARACTERS).items():
         before, after = _spelled(words[snippet]), _spelled(second)
-        agree = before.strip(":.,").translate(_MISREAD_LABELS).casefold() in (after.casefold(), 2 * after.casefold())
-        if _is_label(snippet, after) and (
-            agree or not (_is_label(snippet, before) or before.isalpha() > (len(before) < 2))
-        ):
-            words[snippet] = [word._replace(confidence=max(word.confidence, SURE * agree)) for word in second]
-        elif _is_label(snippet, after) and not _is_label(snippet, before) and len(before) > snippet.letters:
-            words[snippet] = second
+        if not _is_label(snippet, after):
+            continue
+        if before.strip(":.,").translate(_MISREAD_LABELS).casefold() in (after.casefold(), 2 * after.casefold()):
+            words[snippet] = [word._replace(confidence=max(word.confidence, SURE)) for word in second]
+        elif not (before.isalpha() and len(before) == snippet.letters > 1 and not before.isupper()):
+            # Two readings that differ: one of them is kept, and doubted.
+            kept = words[snippet] if _is_label(snippet, before) else second
+            words[snippet] = [word._replace(confidence=0) for word in kept]
 
 
 def certainty(words: Words) -> float:
@@ -77,7 +78,9 @@ def _is_doubtful(snippet: Snippet, own: list[OcrWord], size: float) -> bool:
         or (_is_label(snippet, text) and text[-1] in ".)")
     ):
         return False
-    return not own or min(word.confidence for word in own) < SURE or text[0] in "©€$§&"
+    # A lone letter may be an answer, so it is always read twice.
+    is_answer = bool(re.fullmatch("[A-H]+|[a-h]|[©€$§&].?", text))
+    return not own or is_answer or min(word.confidence for word in own) < SURE
 
 
 def _in_company(snippets: Sequence[Snippet], size: float, first: str, between: str) -> list[_Row]:

@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from operator import itemgetter
+from collections.abc import Iterator
+from functools import lru_cache
+from math import inf
 from typing import Any
 
 import pymupdf
 
 from estdata.documents import glyphs
 from estdata.documents.model import Line, Page, Shape, Style, Word, lightness
-from estdata.documents.rows import whole_words
+from estdata.documents.rows import APART, whole_words
 
 # One pass over the page gives text, drawings and images; fetching them apart would cost three.
 _FLAGS = pymupdf.TEXT_COLLECT_VECTORS | pymupdf.TEXT_PRESERVE_IMAGES | pymupdf.TEXT_MEDIABOX_CLIP
@@ -18,34 +20,35 @@ _BOLD_NAME = re.compile(r"bold|black|heavy|demi|cmbx|cmssbx|medi(?!um)", re.IGNO
 _MATHS_SIGN = re.compile("[\u2190-\u22ff]")
 _UNREADABLE = re.compile("[\ufffd\x00-\x08\x0e-\x1b\x7f-\x9f\ue000-\uefff]")
 _VOWEL = re.compile("[aeiouyAEIOUY]|[^\x00-\x7f]")
-_CHAR = itemgetter("c")
 _PAINTED = 16 | 32
+_IMAGE, _VECTOR = 1, 3
 MIN_SIZE = 3.0
 FRAGMENT_GAP = 0.7
 RULE_THICKNESS = 2.6
 
+Json = dict[str, Any]
+
 
 def read_text_layer(source: pymupdf.Page) -> Page:
-    blocks, matrix = _upright_blocks(source)
+    matrix = source.rotation_matrix
+    textpage, images, blocks = _extract(source, matrix)
+    if turn := _turn_upright(source, blocks):
+        matrix = turn
+        textpage, images, blocks = _extract(source, matrix)
     bounds = source.rect * source.derotation_matrix * matrix
     page = Page(source.number + 1, bounds.width, bounds.height, to_display=tuple(~matrix * source.rotation_matrix))
-    page.shapes = [shape for block in blocks if block["type"] in (1, 3) and (shape := _shape(block, page))]
-    lines = [
-        line["spans"] for block in blocks if block["type"] == 0 for line in block["lines"] if line["dir"][0] > 0.995
-    ]
-    lines = [[span for span in spans if _visible(span, page)] for spans in lines]
-    spans = [span for line in lines for span in line]
-    for span in spans:
-        span["text"] = "".join(map(_CHAR, span["chars"]))
-    if any(glyphs.HAS_ACCENT.search(span["text"]) for span in spans):
-        glyphs.attach_accents(spans)
-    repairs = {
-        font: glyphs.misnamed_symbols(source, font)
-        for font in {span["font"] for span in spans if _MATHS_SIGN.search(span["text"])}
-    }
-    styles: dict[tuple[str, int, int], Style] = {}
-    for line in lines:
-        page.fragments += _fragments(_words(line, repairs, styles))
+    page.shapes = [shape for block in images + blocks if block["type"] and (shape := _shape(block, page))]
+    lines = _lines(blocks)
+    text = "".join([span["text"] for line in lines for span in line["spans"]])
+    # Single characters' boxes cost four times as much as words', so they are fetched only where they are needed.
+    if glyphs.HAS_ACCENT.search(text) or not _place_by_words(lines, iter(textpage.extractWORDS())):
+        lines = _lines(textpage.extractRAWDICT()["blocks"])
+        _place_by_characters([span for line in lines for span in line["spans"]])
+    spans = (span for line in lines for span in line["spans"]) if _MATHS_SIGN.search(text) else ()
+    fonts = {span["font"] for span in spans if _MATHS_SIGN.search(span["text"])}
+    repairs = {font: glyphs.misnamed_symbols(source, font) for font in fonts}
+    for line in (line for line in lines if line["dir"][0] > 0.995):
+        page.fragments += _fragments([span for span in line["spans"] if _visible(span, page)], repairs)
     return page
 
 
@@ -54,110 +57,143 @@ def is_garbled(page: Page) -> bool:
     text = " ".join(fragment.text for fragment in page.fragments)
     if len(_UNREADABLE.findall(text)) > max(3, 0.08 * len(text)):
         return True
-    long_words = [word for word in text.split()[:300] if len(word) > 4 and sum(map(str.isalpha, word)) > 3]
+    long_words = [word for word in text.split(maxsplit=150)[:150] if len(word) > 4 and sum(map(str.isalpha, word)) > 3]
     return len(long_words) >= 15 and sum(not _VOWEL.search(word) for word in long_words) > 0.3 * len(long_words)
 
 
-def _upright_blocks(source: pymupdf.Page) -> tuple[list[dict[str, Any]], pymupdf.Matrix]:
-    """The page's blocks, turned so that most of the text runs left to right, and the matrix that turned them."""
-    unrotated = source.rect * source.derotation_matrix
+def _extract(source: pymupdf.Page, matrix: pymupdf.Matrix) -> tuple[pymupdf.TextPage, list[Json], list[Json]]:
+    """The text page, its images, and its other blocks."""
+    textpage = source.get_textpage(source.rect * source.derotation_matrix * matrix, _FLAGS, matrix)
+    images = []
+    block = textpage.this.m_internal.first_block if source.get_images() else None
+    while block:
+        if block.type == _IMAGE:
+            box = block.bbox
+            images.append({"type": _IMAGE, "bbox": (box.x0, box.y0, box.x1, box.y1)})
+            # PyMuPDF would decode and re-encode the whole image, unless it lies off the page.
+            box.x0 = box.x1 = -1e6
+        block = block.next
+    return textpage, images, textpage.extractDICT()["blocks"]
 
-    def extract(matrix: pymupdf.Matrix) -> list[dict[str, Any]]:
-        return list(source.get_textpage(unrotated * matrix, _FLAGS, matrix).extractRAWDICT()["blocks"])
 
-    blocks = extract(source.rotation_matrix)
-    ink: Counter[tuple[int, int]] = Counter({(1, 0): 1})
-    for line in (line for block in blocks if block["type"] == 0 for line in block["lines"]):
-        if max(map(abs, line["dir"])) > 0.995:
-            direction = round(line["dir"][0]), round(line["dir"][1])
-            ink[direction] += sum(len(span["chars"]) for span in line["spans"] if span["size"] >= MIN_SIZE)
-    dx, dy = ink.most_common(1)[0][0]
-    if dx == 1:
-        return blocks, source.rotation_matrix
+def _lines(blocks: list[Json]) -> list[Json]:
+    return [line for block in blocks if block["type"] == 0 for line in block["lines"]]
+
+
+def _turn_upright(source: pymupdf.Page, blocks: list[Json]) -> pymupdf.Matrix | None:
+    """The matrix that makes most of the text run left to right, if it does not already."""
+    ink: Counter[tuple[float, float]] = Counter({(1, 0): 1})
+    for line in _lines(blocks):
+        ink[line["dir"]] += sum([len(span["text"]) for span in line["spans"] if span["size"] >= MIN_SIZE])
+    dx, dy = map(round, ink.most_common(1)[0][0])
+    if abs(dx) == abs(dy) or dx == 1:
+        return None
     matrix = source.rotation_matrix * pymupdf.Matrix(dx, -dy, dy, dx, 0, 0)
-    corner = (unrotated * matrix).top_left
-    matrix *= pymupdf.Matrix(1, 0, 0, 1, -corner.x, -corner.y)
-    return extract(matrix), matrix
+    corner = (source.rect * source.derotation_matrix * matrix).top_left
+    return matrix * pymupdf.Matrix(1, 0, 0, 1, -corner.x, -corner.y)
 
 
-def _shape(block: dict[str, Any], page: Page) -> Shape | None:
+def _place_by_words(lines: list[Json], words: Iterator[tuple[Any, ...]]) -> bool:
+    """Give each span its `pieces`: text, left and right. False if the spans and the words do not agree."""
+    for line in lines:
+        rest, right = "", 0.0
+        for span in line["spans"]:
+            span["pieces"] = pieces = []
+            for text in span["text"].split():
+                if rest:
+                    left = span["bbox"][0]
+                else:
+                    left, _, right, _, rest = next(words, (0, 0, 0, 0, ""))[:5]
+                if text == rest:
+                    pieces.append((text, left, right))
+                    rest = ""
+                elif rest.startswith(text):
+                    # The word goes on in another font or size.
+                    pieces.append((text, left, span["bbox"][2]))
+                    rest = rest[len(text) :]
+                else:
+                    return False
+    return True
+
+
+def _place_by_characters(spans: list[Json]) -> None:
+    glyphs.attach_accents(spans)
+    for span in spans:
+        chars = span["chars"]
+        span["text"] = "".join([char["c"] for char in chars])
+        span["pieces"] = [
+            (word[0], chars[word.start()]["bbox"][0], chars[word.end() - 1]["bbox"][2])
+            for word in _WORD.finditer(span["text"])
+        ]
+
+
+def _shape(block: Json, page: Page) -> Shape | None:
     x0, y0, x1, y1 = block["bbox"]
     if x1 < 0 or y1 < 0 or x0 > page.width or y0 > page.height:
         return None
     colour = block.get("color", 0) & 0xFFFFFF
-    if block["type"] == 3 and (not block["alpha"] or colour == 0xFFFFFF):
+    if block["type"] == _VECTOR and (not block["alpha"] or colour == 0xFFFFFF):
         return None
     if min(x1 - x0, y1 - y0) <= RULE_THICKNESS:
         return Shape(x0, y0, x1, y1, "rule", colour) if max(x1 - x0, y1 - y0) > RULE_THICKNESS else None
-    if block["type"] == 1:
+    if block["type"] == _IMAGE:
         return Shape(x0, y0, x1, y1, "image")
     if block["isrect"]:
         return Shape(x0, y0, x1, y1, "box" if block["stroked"] else "fill", colour)
     return Shape(x0, y0, x1, y1, "curve" if block["stroked"] else "blob", colour)
 
 
-def _visible(span: dict[str, Any], page: Page) -> bool:
+def _visible(span: Json, page: Page) -> bool:
     x0, y0, x1, y1 = span["bbox"]
     if span["size"] < MIN_SIZE:
         # Bitmap fonts report a size in their own units.
         span["size"] = y1 - y0
     if span["size"] < MIN_SIZE or not span["alpha"] or not span["char_flags"] & _PAINTED:
         return False
-    if not span["color"] and span["alpha"] == 255:
-        return True
     light = 1 - (1 - lightness(span["color"])) * span["alpha"] / 255
-    if span["size"] > 26 and light > 0.55:
+    if light <= 0.55:
+        return True
+    if span["size"] > 26:
         return False  # a watermark
     grounds = (shape for shape in page.shapes if shape.kind in ("fill", "blob", "image"))
     return light < 0.97 or any(shape.holds((x0 + x1) / 2, (y0 + y1) / 2) for shape in grounds)
 
 
-def _words(
-    spans: list[dict[str, Any]], repairs: dict[str, dict[int, str]], styles: dict[tuple[str, int, int], Style]
-) -> list[Word]:
-    words = []
-    spaced = True
+@lru_cache(maxsize=512)
+def _style(font: str, bold: int, colour: int) -> Style:
+    return Style(font, bool(bold or _BOLD_NAME.search(font)), colour & 0xFFFFFF)
+
+
+def _fragments(spans: list[Json], repairs: dict[str, dict[int, str]]) -> list[Line]:
+    """A line's words, cut where a wide gap or another baseline begins."""
+    groups: list[list[Word]] = []
+    words: list[Word] = []
+    spaced, needs_joining = True, False
     for span in spans:
-        chars, text, font, size = span["chars"], span["text"], span["font"], span["size"]
-        if not text.isascii() or len(text) != len(chars):
-            text = "".join(map(_CHAR, chars))
-        look = (font, span["flags"] & 16 | span["char_flags"] & 40, span["color"])
-        if (style := styles.get(look)) is None:
-            style = styles[look] = Style(font, bool(look[1] or _BOLD_NAME.search(font)), span["color"] & 0xFFFFFF)
+        text, font, size, base = span["text"], span["font"], span["size"], span["origin"][1]
+        style = _style(font, span["flags"] & 16 | span["char_flags"] & 40, span["color"])
         table = repairs.get(font) or (glyphs.SYMBOL_FONT if "Symbol" in font else None)
-        for match in _WORD.finditer(text):
-            start, end = match.span()
-            first, spelled = chars[start], match[0]
-            if end - start > 1 and spelled[0] == spelled[1]:
-                spelled = _without_overprint(chars[start:end], size)
-            word = Word(spelled, first["bbox"][0], chars[end - 1]["bbox"][2], first["origin"][1], size, style)
-            word.glued = start == 0 and not spaced
-            if table and (repaired := spelled.translate(table)) != spelled:
-                word.text, word.doubt = repaired.strip(), "garbled" if repairs.get(font) else None
-            if word.text:
+        glued = not spaced and not text[:1].isspace()
+        if (
+            words
+            and span["pieces"]
+            and abs(base - words[-1].base) > 0.3 * size
+            and abs(size - words[-1].size) < 0.1 * size
+        ):
+            words = []
+        for piece, x0, x1 in span["pieces"]:
+            word = Word(piece, x0, x1, base, size, style, glued)
+            if table and (repaired := piece.translate(table).strip()) != piece:
+                if not repaired:
+                    continue
+                word.text, word.doubt = repaired, "garbled" if repairs.get(font) else None
+            gap = (x0 - words[-1].x1) / size if words else inf
+            if gap > FRAGMENT_GAP or gap < -1:
+                word.glued, words = False, [word]
+                groups.append(words)
+            else:
+                needs_joining |= glued or gap <= APART
                 words.append(word)
-        spaced = text[-1:].isspace() if text else spaced
-    return words
-
-
-def _without_overprint(chars: list[dict[str, Any]], size: float) -> str:
-    """By position, since collapsing repeated letters would ruin jäääär."""
-    kept = chars[:1]
-    for char in chars[1:]:
-        previous = kept[-1]
-        on_top = abs(char["bbox"][0] - previous["bbox"][0]) < 0.1 * size and char["bbox"][2] > char["bbox"][0]
-        if char["c"] != previous["c"] or not on_top:
-            kept.append(char)
-    return "".join(map(_CHAR, kept))
-
-
-def _fragments(words: list[Word]) -> list[Line]:
-    fragments, start = [], 0
-    for index in range(1, len(words)):
-        word, previous = words[index], words[index - 1]
-        gap = word.x0 - previous.x1
-        jumps = abs(word.base - previous.base) > 0.3 * word.size and abs(word.size - previous.size) < 0.1 * word.size
-        if gap > FRAGMENT_GAP * word.size or gap < -word.size or jumps:
-            fragments.append(Line(whole_words(words[start:index])))
-            start = index
-    return [*fragments, Line(whole_words(words[start:]))] if words else []
+            glued = False
+        spaced = text[-1].isspace() if text else spaced
+    return [Line(whole_words(group) if needs_joining else group) for group in groups]

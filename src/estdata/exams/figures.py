@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 
-from estdata.documents.model import Column, Line, Shape, Word, enclosing
+from estdata.documents.model import DRAWN, Column, Line, Shape, Word, enclosing, lightness
 from estdata.exams.draft import Draft
 
 MIN_SIDE = 5.0
@@ -41,43 +41,54 @@ class FigureFinder:
 
     def __init__(self, lines: Sequence[Line], blocks: Sequence[range]) -> None:
         self._lines = lines
-        self._decoration: set[Hashable] = set()
-        seen = Counter(look for block in blocks for look in {_look(c, s) for c, s in self._shapes(block) if _plain(s)})
+        self._by_column: dict[Column, list[tuple[Shape, Hashable]]] = {}
+        looks = ({look for _, shape, look in self._shapes(block) if _plain(shape)} for block in blocks)
+        seen = Counter(look for own in looks for look in own)
         self._decoration = {look for look, count in seen.items() if count >= max(3, 0.4 * len(blocks))}
 
-    def find(
-        self, span: range, markers: Collection[Word] = (), grid: range | None = None, ruled: bool = False
-    ) -> Figures:
-        """The figures from the top of `span` down to the next line. Tables are looked for on the lines `grid`.
+    def find(self, span: range, markers: Collection[Word] = (), ruled: bool = False) -> Figures:
+        """The pictures from the top of `span` down to the next line.
 
         With `ruled`, the span is itself a table or form, whose rectangles are no pictures.
         """
-        figures, lines = Figures(), self._lines[max(span.start - 1, 0) : span.stop + 1]
+        lines = self._lines[max(span.start - 1, 0) : span.stop + 1]
+        ignored = ("rule", "box", "fill") if ruled else ("rule",)
         loose: dict[Column, list[Shape]] = {}
-        for column, shape in self._shapes(span):
-            if shape.kind not in (("rule", "box", "fill") if ruled else ("rule",)) and _is_drawing(
-                shape, [x for x in lines if x.page is column.page], markers
+        for column, shape, look in self._shapes(span):
+            if (
+                shape.kind not in ignored
+                and look not in self._decoration
+                and _is_drawing(shape, column, lines, markers)
             ):
                 loose.setdefault(column, []).append(shape)
-        figures.pictures = [(column, merged) for column, shapes in loose.items() for merged in _merged(shapes)]
-        if grid:
-            edges = [shape for _, shape in self._shapes(grid) if shape.kind in ("rule", "box")]
-            xs = {round(x / 4) for s in edges if s.height > MIN_SIDE for x in (s.x0, s.x1 - 1)}
-            ys = {round(y / 4) for s in edges if s.width > MIN_SIDE for y in (s.y0, s.y1 - 1)}
-            figures.has_table = min(_distinct(xs), _distinct(ys)) >= 2 and _distinct(xs) + _distinct(ys) >= 5
-        return figures
+        return Figures([(column, merged) for column, shapes in loose.items() for merged in _merged(shapes)])
 
-    def _shapes(self, span: range) -> list[tuple[Column, Shape]]:
-        found = []
-        for column, top, bottom in self._stretches(span):
+    def has_table(self, span: range) -> bool:
+        edges = [s for _, s, look in self._shapes(span) if s.kind in ("rule", "box") and look not in self._decoration]
+        xs = _distinct({round(x / 4) for s in edges if s.height > MIN_SIDE for x in (s.x0, s.x1 - 1)})
+        ys = _distinct({round(y / 4) for s in edges if s.width > MIN_SIDE for y in (s.y0, s.y1 - 1)})
+        return min(xs, ys) >= 2 and xs + ys >= 5
+
+    def _shapes(self, span: range) -> list[tuple[Column, Shape, Hashable]]:
+        """Those that lie at least half in the span, or cover half of it."""
+        return [
+            (column, shape, look)
+            for column, top, bottom in self._stretches(span)
+            for shape, look in self._in_column(column)
+            if shape.y1 >= top
+            and shape.y0 <= bottom
+            and min(shape.y1, bottom) - max(shape.y0, top) >= 0.5 * min(shape.y1 - shape.y0, bottom - top)
+        ]
+
+    def _in_column(self, column: Column) -> list[tuple[Shape, Hashable]]:
+        if column not in self._by_column:
             left = column.left - 8 if column.slot.endswith("r") else 0
             right = column.right + 8 if column.slot.endswith("l") else column.page.width
-            for shape in column.page.shapes:
-                overlap = min(shape.y1, bottom) - max(shape.y0, top)
-                inside = overlap >= min(0.5 * (shape.y1 - shape.y0), 0.5 * (bottom - top))
-                if inside and left < (shape.x0 + shape.x1) / 2 < right and not _is_background(column, shape):
-                    found.append((column, shape))
-        return [(column, shape) for column, shape in found if _look(column, shape) not in self._decoration]
+            own = (
+                s for s in column.page.shapes if 2 * left < s.x0 + s.x1 < 2 * right and not _is_background(column, s)
+            )
+            self._by_column[column] = [(shape, _look(column, shape)) for shape in own]
+        return self._by_column[column]
 
     def _stretches(self, span: range) -> list[tuple[Column, float, float]]:
         """For each column, the heights that the span covers, with the white space below each of its lines."""
@@ -128,14 +139,14 @@ def _is_background(column: Column, shape: Shape) -> bool:
     return (shape.x1 - shape.x0) * (shape.y1 - shape.y0) > 0.55 * page.width * page.height
 
 
-def _is_drawing(shape: Shape, lines: Sequence[Line], markers: Collection[Word]) -> bool:
+def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Collection[Word]) -> bool:
     if min(shape.width, shape.height) < MIN_SIDE or (shape.kind != "image" and max(shape.width, shape.height) < 7):
         return False
     if max(shape.width, shape.height) < 26 and any(_beside(shape, marker) for marker in markers):
         return False
-    rows = [line for line in lines if shape.y0 < line.base - 0.3 * line.size < shape.y1]
+    rows = [line for line in lines if shape.y0 < line.base - 0.3 * line.size < shape.y1 and line.page is column.page]
     words = [(line, word) for line in rows for word in line.words if shape.x0 < word.middle < shape.x1]
-    words = [(line, word) for line, word in words if word.style.font != "drawn"]
+    words = [(line, word) for line, word in words if word.style.font != DRAWN]
     if not words:
         # An empty cell of a ruled table is no picture.
         return not (shape.kind in ("box", "fill") and rows and shape.width > 2.5 * shape.height)
@@ -143,7 +154,10 @@ def _is_drawing(shape: Shape, lines: Sequence[Line], markers: Collection[Word]) 
         return not any(word in markers for _, word in words)
     line, word = words[0]
     if shape.width < 4 * word.size:
-        return word is not line.words[0] and word not in markers and shape.kind != "fill"
+        is_highlight = shape.kind == "fill" or (shape.kind == "blob" and lightness(shape.colour) > 0.6)
+        return word is not line.words[0] and word not in markers and not is_highlight
+    if word is line.words[0] and sum(word in markers for _, word in words) > 1:
+        return False  # a frame round the question
     ink = sum((word.x1 - word.x0) * word.size for _, word in words)
     one_line = shape.height < 2.6 * word.size
     return not one_line and ink < (0.08 if shape.kind in ("box", "fill") else 0.2) * shape.width * shape.height

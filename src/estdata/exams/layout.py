@@ -51,7 +51,13 @@ class Layout:
 
     def text(self, lines: Sequence[Line]) -> str:
         """Running text without the points that a task is worth."""
-        return self.points.sub("", self.prose.text(lines)).strip()
+        text = self.prose.text(lines)
+        return (self.points.sub("", text) if self._names_points.search(text) else text).strip()
+
+    @cached_property
+    def _names_points(self) -> re.Pattern[str]:
+        """A quick test that spares most texts the slow one."""
+        return re.compile(rf"\d\s?{self.language.pattern('points')}")
 
     @cached_property
     def points(self) -> re.Pattern[str]:
@@ -74,16 +80,18 @@ class Layout:
             firsts = {marker.place for marker in run.markers}
             return all(m.text_x is None or (m.index, m.text_from) in firsts for m in run.markers)
 
+        def is_worded(run: Run) -> bool:
+            return any(m.text_x is not None and not m.line.words[m.text_from].text.isdecimal() for m in run.markers)
+
         filled = Counter(run.style for run in self.runs if not is_empty(run))
         most = max(filled.values(), default=0)
-        self.runs = [
-            run
-            for run in self.runs
-            if run.style.wrapper
-            or run.style.kind == "tick"
-            or (not is_empty(run) and (run.markers[0].leads or 4 * filled[run.style] >= most))
-            or filled[run.style] >= max(3, most / 2)
-        ]
+
+        def is_stray(run: Run) -> bool:
+            if run.style.wrapper or run.style.kind == "tick" or filled[run.style] >= max(3, most / 2):
+                return False
+            return is_empty(run) or (4 * filled[run.style] < most and not (run.markers[0].leads and is_worded(run)))
+
+        self.runs = [run for run in self.runs if not is_stray(run)]
 
     def _closing_lists(self, numbered: list[Run]) -> list[Run]:
         """Numbered lists that have no list inside them, end their question, and have a numbered question above."""

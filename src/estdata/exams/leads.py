@@ -75,7 +75,8 @@ class Leads:
         shared = lead.instruction + lead.passage
         own = [index for index in span if self.layout.lines[index] in shared]
         span = range(own[0], span.stop) if own and len(span) - len(own) > 3 else span
-        figures = self.figures.find(span, grid=span)
+        figures = self.figures.find(span)
+        figures.has_table = self.figures.has_table(span)
         for draft in drafts:
             draft.context, draft.shared = self.layout.text(lead.passage) or None, draft.shared + shared
             figures.flag(draft, "Its passage")

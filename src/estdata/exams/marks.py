@@ -13,8 +13,10 @@ Look = set[Hashable]
 def look_of(words: Sequence[Word], page: Page) -> Look:
     """What most of these words' letters have that plain text has not."""
     weights: Counter[Hashable] = Counter()
-    top, bottom = min(word.base - 2 * word.size for word in words), max(word.base + word.size for word in words)
-    shapes = [shape for shape in page.shapes if shape.y1 > top and shape.y0 < bottom]
+    y, reach = words[0].base, words[0].size
+    shapes = [shape for shape in page.shapes if shape.y1 > y - reach and shape.y0 < y + reach and shape.kind != "image"]
+    if not shapes and words[0].style == words[-1].style:
+        words = words[:1]
     for word in words:
         seen: Look = {"bold"} if word.style.bold else set()
         if lightness(word.style.colour) > 0.2 or len({word.style.colour >> shift & 192 for shift in (0, 8, 16)}) > 1:
@@ -23,7 +25,7 @@ def look_of(words: Sequence[Word], page: Page) -> Look:
             if shape.kind == "rule":
                 if shape.x0 < word.middle < shape.x1 and 0 <= shape.y0 - word.base + 0.5 < 0.28 * word.size:
                     seen.add("underline")
-            elif shape.holds(word.middle, word.base - 0.3 * word.size) and shape.kind != "image":
+            elif shape.holds(word.middle, word.base - 0.3 * word.size):
                 seen.add(("fill", shape.colour) if shape.kind in ("fill", "blob") else "ring")
         weights.update(dict.fromkeys(seen, len(word.text)))
     total = sum(len(word.text) for word in words)

@@ -8,7 +8,7 @@ from estdata.documents.labels import Label, label_of
 from estdata.documents.model import Line, Word
 
 _GLUED = re.compile(r"([*+]?)(\(?[^\W_]\)|[A-Ha-h]\.(?=[^\W_][^.]|\d)|[☐□☒☑○\uf000-\uf0ff])(?=[^.,;:)]|$)")
-_MISREAD = {"A": "4ÄÅ^", "B": "836ß", "C": "©€O0G6EQ(", "D": "0OQPÕ", "E": "ÉF£€", "1": "IL|İ!", "5": "S$"}
+_MISREAD = {"A": "4ÄÅ^", "B": "836ß", "C": "©€O0G6EQ(", "D": "0OQPÕA", "E": "ÉF£€", "1": "IL|İ!", "5": "S$"}
 _MISREAD_LABEL = re.compile(r"[(\[{]?(\S)\S?[).,}\]:]{1,2}")
 _BOX_AS_TEXT = re.compile(r"[\[\]|_LIJlDO0U□]{1,3}")
 

@@ -138,6 +138,8 @@ def best_chain(numbers: Sequence[Number], runs: Sequence[Run], stop: int) -> lis
     by_value: dict[int, list[int]] = defaultdict(list)
     for at, number in enumerate(numbers):
         best, link = (0.0 if number.begins else -0.5) - 0.5 * (number.before is not None), None
+        if at and numbers[at - 1].path == number.path and first_run[at - 1] == first_run[at]:
+            best -= 0.2  # 1 right under 1 begins a list inside the question
         wanted = [by_value[number.path[0] - step][-4:] for step in (1, 2)]
         for earlier in sorted({*range(max(at - LOOK_BACK, 0), at), *wanted[0], *wanted[1]}):
             score = scores[earlier] + earned(earlier, first_run[at], number.index)

@@ -75,17 +75,24 @@ def _key_for(
     beside = [key for key in keys if key.parent == paper.parent]
     alone = sum(other.parent == paper.parent for other in papers) == 1
 
-    def numbers(file: Path) -> set[str]:
-        return {word for word in words[file] if word.isdecimal()}
+    def could_be_its(key: Path) -> bool:
+        own, other = words[paper], words[key]
+        clash = all(any(word.isdecimal() for word in only) for only in (own - other, other - own))
+        return not clash and (own <= other or 2 * len(own & other) >= len(other))
+
+    def is_its_namesake(key: Path) -> bool:
+        """In sister folders, as in papers/bio.pdf and keys/bio.pdf."""
+        return (
+            key.stem == paper.stem
+            and key.parent.parent == paper.parent.parent
+            and sum(other.stem == paper.stem for other in papers) == 1
+        )
 
     tests = (
         [key for key in beside if words[key] == words[paper] and (key in named_keys or key.stem == paper.stem)],
         [key for key in keys if words[key] == words[paper] and words[key] and key in named_keys],
-        [
-            key
-            for key in beside
-            if key in named_keys and alone and (numbers(key) <= numbers(paper) or numbers(paper) <= numbers(key))
-        ],
+        [key for key in keys if key in named_keys and is_its_namesake(key)],
+        [key for key in beside if key in named_keys and alone and could_be_its(key)],
         # One key for the versions of a paper: 2019_A.pdf, 2019_B.pdf and 2019_vastused.pdf.
         [
             key

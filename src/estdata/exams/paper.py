@@ -110,7 +110,7 @@ def _best_lookup(paper: Paper, key: Key | None, wanted: Sequence[Variant]) -> Lo
         (look_up(paper.drafts, entries, language, wanted) for entries in _key_readings(paper, key, wanted)), key=worth
     )
     # What follows the last question may be anything; a few numbers with letters do not make it a key.
-    too_few = worth(best)[0] < 0.4 * sum(not draft.tentative for draft in paper.closed)
+    too_few = worth(best)[0] < max(0.4 * sum(not draft.tentative for draft in paper.closed), 1)
     return Lookup() if key is None and too_few and not best.problem else best
 
 
@@ -124,32 +124,25 @@ def _is_example(draft: Draft) -> bool:
 
 def _key_heading(layout: Layout) -> int:
     """The line that heads a key at the end of the paper, or the number of lines if there is none."""
-    first = layout.runs[0].last if layout.runs else 3
-    word = layout.language.regex("key")
-    for index in range(first + 1, len(layout.lines)):
-        line = layout.lines[index]
-        match = word.search(line.text[:40])
-        if not match or len(line.words) > 14 or line.text.endswith(("?", ".", ",")) or line.text[0].islower():
-            continue
-        is_title = match.start() == 0 or line.bold or line.text.isupper()
-        opens = line.column is not layout.lines[index - 1].column or not layout.prose.close_below(
-            layout.lines[index - 1], line
-        )
-        after = layout.runs_in(range(index, len(layout.lines)))
-        is_answer = (
-            layout.stated_answer.match(line.text)
-            and len(re.findall(r"\d+", line.text)) < 2
-            and not line.text.endswith(":")
-        )
-        if (
-            is_title
-            and (opens or line.bold or len(line.words) < 3)
-            and not is_answer
-            and not any(run.last > run.start for run in after[1:])
-        ):
-            if any(re.search(r"\d", below.text) for below in layout.lines[index : index + 6]):
-                return index
-    return len(layout.lines)
+    lines = layout.lines
+    usual = layout.styles.most_common(1)[0][0] if layout.runs else None
+    questions = [run for run in layout.runs if run.style == usual]
+    start = questions[-2].last if len(questions) > 1 else questions[0].last if questions else 3
+    return next((index for index in range(start + 1, len(lines)) if _heads_a_key(layout, index)), len(lines))
+
+
+def _heads_a_key(layout: Layout, index: int) -> bool:
+    line, above = layout.lines[index], layout.lines[index - 1]
+    word = layout.language.regex("key").search(line.text[:40])
+    if not word or len(line.words) > 14 or line.text.endswith(("?", ".", ",")) or line.text[0].islower():
+        return False
+    is_title = word.start() == 0 or line.bold or line.text.isupper()
+    stands_apart = not layout.prose.close_below(above, line) or line.bold or len(line.words) < 3
+    is_one_answer = (
+        layout.stated_answer.match(line.text) and len(re.findall(r"\d+", line.text)) < 2 and line.text[-1] != ":"
+    )
+    has_numbers = any(re.search(r"\d", below.text) for below in layout.lines[index : index + 6])
+    return is_title and stands_apart and has_numbers and not is_one_answer
 
 
 def _key_readings(paper: Paper, key: Key | None, wanted: Sequence[Variant]) -> list[list[Entry]]:

@@ -59,8 +59,8 @@ class BlockReader:
         markers |= {word for m in run.markers for word in m.line.words if word.text in "☐☒" and m.first == m.text_from}
         around = self.figures.find(range(span.start, run.last + 1), markers)
         options = read_options(layout, run, span.stop, around.is_label)
-        grid = range(span.start + 1, options.start - 1)
-        figures = self.figures.find(range(span.start, options.end), markers, grid)
+        figures = around if options.end == run.last + 1 else self.figures.find(range(span.start, options.end), markers)
+        figures.has_table = not figures.pictures and self.figures.has_table(range(span.start + 1, options.start - 1))
         stem = figures.without_labels(self._stem(block, options))
         number = block.number.text if block.number else None
         draft = Draft(number, layout.text(stem), options.options, layout.lines[span.start : options.end])

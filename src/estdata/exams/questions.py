@@ -118,7 +118,7 @@ class _Reader:
     def _read_block(self, block: Block, is_cover: bool) -> Iterator[_Found]:
         layout, number, start = self.layout, block.number, block.span.start
         runs = self.blocks.option_runs(block)
-        if (number or runs) and (reading := read_task(layout, number and number.rest, block.body)):
+        if (number or runs) and (reading := read_task(layout, number.rest if number else None, block.body)):
             yield self._task(reading, start, number.text if number else None)
             return
         if is_cover:

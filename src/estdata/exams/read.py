@@ -1,6 +1,9 @@
 """A paper's files -> its questions, with what the paper says about itself."""
 
+import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from estdata.cache import Cache
@@ -12,6 +15,18 @@ from estdata.items import Notice, Origin, SourceInfo
 from estdata.languages import any_of, language
 
 
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """A paper is a million small objects that all stay alive; the collector's passes would take a fifth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_collecting_rarely()
 def read_paper(
     path: Path,
     key: Path | None = None,

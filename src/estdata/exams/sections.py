@@ -34,9 +34,8 @@ def split_sections(layout: Layout, stop: int) -> list[Section]:
     tasks = tasks or _unnamed_tasks(layout, numbers, stop)
     starts = {number.index: Section("task", range(0), number.text, number.rest, number) for number in tasks}
     name = r"(\d{1,2}|[IVX]{1,4}|[A-H])"
-    part = re.compile(
-        rf"(?:{language.pattern('part')} {name}|{name}\.? {language.pattern('part')})(?:[.:]| [-–(]|$| (?=[^\W\d]{{2}}))"
-    )
+    word = language.pattern("part")
+    part = re.compile(rf"(?:{word} {name}|{name}\.? {word})(?:[.:]| [-–(]|$| (?=[^\W\d]{{2}}))")
     for index, line in enumerate(layout.lines[:stop]):
         if len(line.words) <= 12 and (match := part.match(line.text)) and not line.text[0].islower():
             rest = line.after(match.end())

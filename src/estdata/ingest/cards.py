@@ -106,7 +106,7 @@ def _sheets(scans: dict[str, Path], tesseract: Tesseract) -> tuple[list[_Sheet],
 def _read(file: SourceFile, sheets: list[_Sheet], errors: list[EstdataError], workers: Workers) -> Result | Outcome:
     faces: list[Face] = []
     unread: list[EstdataError] = []
-    for sheet, found in zip(sheets, workers.run(_read_sheet, sheets), strict=True):
+    for found in workers.run(_read_sheet, sheets):
         if isinstance(found, EstdataError):
             unread.append(found)
         else:

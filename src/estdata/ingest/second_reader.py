@@ -36,7 +36,7 @@ MAX_REPLY_TOKENS = 1500
 
 @dataclass(frozen=True)
 class SecondReader:
-    """By default it reads what is flagged for its layout or text, and what was missed; a key's faults it cannot mend."""
+    """By default it reads what was missed, or flagged for its layout or text; a key's faults it cannot mend."""
 
     model: Model
     everything: bool = False

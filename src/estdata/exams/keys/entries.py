@@ -123,6 +123,8 @@ class _Reader:
         starts = self.starts.find(words, bool(self.tasks or self.task_in_margin))
         for start, end in pairwise([*starts, len(words)]):
             label, fields = words[start], words[start + 1 : end]
+            if len(starts) == 1:
+                fields = [word for word in words[:start] if self._role_above(word) == "answer"] or fields
             while len(fields) > 1 and fields[0].text in DASHES:
                 fields = fields[1:]
             entry = self._add(
@@ -229,9 +231,9 @@ class _Reader:
     def _by_version(self) -> list[Entry]:
         """Under several versions' headings, the answers to one number belong to them from left to right."""
         groups: dict[tuple[tuple[Heading, ...], str | None, str], list[Entry]] = defaultdict(list)
-        for entry, headings in self.under_several.items():
+        for entry, above in self.under_several.items():
             for text, cell in zip(entry.fields, entry.cells, strict=True):
-                groups[tuple(headings), entry.task, entry.number].append(replace(entry, fields=[text], cells=[cell]))
+                groups[tuple(above), entry.task, entry.number].append(replace(entry, fields=[text], cells=[cell]))
         for (headings, _, _), entries in groups.items():
             entries.sort(key=lambda entry: entry.cells[0].x0)
             for at, entry in enumerate(entries):

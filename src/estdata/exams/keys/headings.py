@@ -18,6 +18,8 @@ class Heading(NamedTuple):
 def version_headings(rows: Sequence[Line], language: Language, wanted: Sequence[Variant]) -> dict[Line, list[Heading]]:
     """The rows that name versions. `wanted` lets a bare name, such as `B` or `Blue`, be seen as a version's."""
     found = {row: headings for row in rows if (headings := _named(row, language))}
+    if any(heading.variant.name.isalpha() for headings in found.values() for heading in headings):
+        found = {row: list(map(_as_letter, own)) if row.page.scanned else own for row, own in found.items()}
     names: dict[str, set[str]] = defaultdict(set)
     for heading in (heading for headings in found.values() for heading in headings):
         names[heading.variant.word].add(heading.variant.name)
@@ -35,6 +37,12 @@ def version_headings(rows: Sequence[Line], language: Language, wanted: Sequence[
     for footer in [row for row in found if row.base > 0.9 * row.page.height]:
         found.setdefault(next(row for row in rows if row.page is footer.page), found.pop(footer))
     return found
+
+
+def _as_letter(heading: Heading) -> Heading:
+    """Beside a version A, what OCR read as version 8 is version B."""
+    name = {"8": "B", "0": "D"}.get(heading.variant.name, heading.variant.name)
+    return Heading(heading.cell, heading.variant._replace(name=name))
 
 
 def _named(row: Line, language: Language) -> list[Heading]:

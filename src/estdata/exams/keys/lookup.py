@@ -188,7 +188,7 @@ def _assign(drafts: Sequence[Draft], entries: Sequence[Entry]) -> dict[Draft, En
 
 def _other_task(draft: Draft, entry: Entry, drafts: Sequence[Draft]) -> bool:
     own, listed = _address(draft)[0], _address(entry)[0]
-    if own and listed:
+    if bool(own) == bool(listed):
         return own != listed
     # An entry for task 3 as a whole is not one for question 3 of some task, nor the other way round.
     tasks = {_address(other)[0] for other in drafts}

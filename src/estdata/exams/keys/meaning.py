@@ -65,7 +65,8 @@ def meaning_of(text: str, options: Sequence[Option], language: Language, numbers
         return Meaning(sorted({names[name] for name in several}))
     if stated := re.match(rf"{language.pattern('answer', 'variant')}\s*[:=–-]?\s*(\S.*)", text):
         return meaning_of(stated[1], options, language, numbers_count)
-    return by_text or _by_label_and_text(text, options, names, language)
+    labelled_text = _by_label_and_text(text, options, names, language)
+    return labelled_text if not by_text or labelled_text.indexes == by_text.indexes else by_text
 
 
 def _by_text(text: str, options: Sequence[Option]) -> Meaning:

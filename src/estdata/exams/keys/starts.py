@@ -76,11 +76,13 @@ class Starts:
 
     def _comes_first(self, words: Sequence[Word], at: int) -> bool:
         word = words[at]
-        if word in self.counting:
+        if word in self.counting or self.role(word) == "number":
             return True
         if at == 0:
             # A year or a code may stand before the column of numbers.
-            return not (len(words) > 3 and words[1] in self.counting and not self._is_answered(words, at))
+            return self.role(word) != "answer" and not (
+                len(words) > 3 and words[1] in self.counting and not self._is_answered(words, at)
+            )
         before = words[at - 1].text
         listed = before.endswith(":") and not word.text.isdecimal() and self._is_answered(words, at)
         return listed or self.language.means(before, "question", "number")

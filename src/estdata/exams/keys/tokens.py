@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from estdata.documents.model import Column, Line, Page, Word
@@ -20,12 +21,14 @@ DASHES = frozenset("-–—:=→>.|")
 CELL_WIDTH = 4000
 
 
+@lru_cache(maxsize=4096)
 def number_of(text: str) -> str | None:
     """A question's number in the form that papers and keys are compared in: no punctuation, no leading zeros."""
     match = _NUMBER.fullmatch(text)
     return (match[1] or "") + ".".join(str(int(part)) for part in match[2].split(".")) if match else None
 
 
+@lru_cache(maxsize=4096)
 def counts_up(before: str, after: str) -> bool:
     paths = [tuple(map(int, re.findall(r"\d+", number))) for number in (before, after)]
     return all(paths) and follows(*paths)
@@ -47,7 +50,10 @@ def rows_of_grid(grid: Grid) -> list[Line]:
     """A sheet or text file, laid out as if on a page, so that one reader serves every kind of key."""
     column = Column(Page(1, 0, 1e9), 0, 0)
     rows = []
+    # A table library writes whole numbers as 1.0 when their column has a blank.
+    nested = any(re.fullmatch(r"\d+\.[1-9]\d?\.?", cell) for _, cells in grid for cell in cells[:2])
     for line, cells in grid:
+        cells = cells if nested else [re.sub(r"^(\d+)[.,]0$", r"\1", cell) for cell in cells]
         words = [
             Word(word[0], x, x + 5 * len(word[0]), 20 * line, 10)
             for at, cell in enumerate(cells)

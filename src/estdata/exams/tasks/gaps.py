@@ -26,6 +26,7 @@ _GAP_FORMS = [
         rf"[(\[]{_N}[)\]]",
     )
 ]
+_ANY_GAP = re.compile(r"__+|(?<![\[(])(?:\.{3,}|…+)|[(\[]\d{1,2}\.?[)\]]|☐")
 _UNNUMBERED = re.compile(BLANK_LINE)
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?…])(?<!\b[A-ZÕÄÖÜŠŽ]\.)[\"”“»]?\s+(?=[\"„“«(–— ]*[A-ZÀ-ÞŠŽА-Я\0\d])|\n")
 _INLINE_OPTIONS = re.compile(r"\s*\(([^()]+(?:/|, ?[B-Db-d][.)]? )[^()]+)\)")
@@ -86,8 +87,8 @@ class GapText:
 
 def read_gap_text(task: Task) -> TaskReading | None:
     layout = task.layout
-    marked = [index for index in task.span if re.search(r"__|\.\.\.|…|[(\[]\d", layout.lines[index].text)]
-    if not marked or len(layout.runs_in(task.span)) > len(task.runs):
+    text = " ".join(line.text for line in task.lines_before(task.span.stop))
+    if len(_ANY_GAP.findall(text)) < 2 or len(layout.runs_in(task.span)) > len(task.runs):
         return None
     table = _option_table(task)
     if table:

@@ -93,6 +93,8 @@ def _punctuated(line: Line, x: float) -> Line:
 
 def _one_above_the_other(task: Task, run: Run) -> TaskReading | None:
     layout = task.layout
+    if len(layout.numbers_in(task.span)) < 2:
+        return None
     block = read_options(layout, run, task.span.stop)
     for span in (range(task.span.start, block.start), range(block.end, task.span.stop)):
         first = next((index for index in span if (numbered(layout.lines[index])[0] or "")[-1:].isdigit()), None)

@@ -30,7 +30,13 @@ def _is_mark(word: Word) -> bool:
 def _headings(task: Task, header: Line) -> tuple[list[Line], bool]:
     """The cells that head the answer columns, and whether they are words for true and false."""
     language, middle = task.layout.language, header.column.left + 0.35 * (header.column.right - header.column.left)
-    if len(header.words) > 14 or header.x1 < middle or numbered(header)[0]:
+    if not 2 <= len(header.words) <= 14 or header.x1 < middle:
+        return [], False
+    if task.is_lettered and not any(
+        language.means(word.text, "false") for word in header.words[-4:] if len(word.text) < 10
+    ):
+        return [], False
+    if numbered(header)[0]:
         return [], False
     cells = [cell for cell in header.cells(0.55) if cell.x0 > middle and not language.means(cell.text, "points")]
     if len(cells) == 1 and all(language.means(word.text, "true", "false") for word in cells[0].words):

@@ -11,9 +11,8 @@ from estdata.exams.layout import BLANK_LINE, Layout
 from estdata.exams.markers import Run
 from estdata.exams.passages import split_task_lead
 
-_ENTRY = re.compile(
-    rf"(?:(?:{BLANK_LINE}|[☐□])\s*)?(?:\(?(\d{{1,2}}(?:\.\d{{1,2}})*|[^\W\d])[.)]+(?!\d)|(\d{{1,2}}(?:\.\d{{1,2}})*)(?= |$))"
-)
+_NUMBER = r"\d{1,2}(?:\.\d{1,2})*"
+_ENTRY = re.compile(rf"(?:(?:{BLANK_LINE}|[☐□])\s*)?(?:\(?({_NUMBER}|[^\W\d])[.)]+(?!\d)|({_NUMBER})(?= |$))")
 
 
 @dataclass
@@ -44,8 +43,12 @@ class Task:
     def runs(self) -> list[Run]:
         return [run for run in self.layout.runs_in(self.span) if run.style.kind != "digit"]
 
+    @cached_property
+    def is_lettered(self) -> bool:
+        return any(run.style.kind != "tick" for run in self.runs)
+
     def lines_before(self, index: int) -> list[Line]:
-        return [self.title] * bool(self.title) + self.layout.lines[self.span.start : index]  # type: ignore[return-value]
+        return ([self.title] if self.title else []) + self.layout.lines[self.span.start : index]
 
     def is_example(self, entry: Entry) -> bool:
         text = entry.lines[0].text if entry.lines else ""
