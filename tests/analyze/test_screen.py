@@ -50,7 +50,7 @@ def test_one_good_formulation_keeps_a_task_until_a_threshold_is_raised(tmp_path)
     assert (task.keep, task.formulation, task.ordering, task.non_random) == (True, "b", 1, pytest.approx(0.39))
     flat = task.formulations[0]
     assert [getattr(flat, name) for name in CRITERIA] == [0, -3, 0, 0] and flat.failed == list(CRITERIA)
-    assert "lacking" in notes
+    assert "lacking" in notes and "different checkpoints" in notes
     assert screened(tmp_path, curves, Rules(snr=50))[0].keep is False
     assert screened(tmp_path, curves, Rules(snr=50, snr_window=2))[0].snr > task.snr
 

@@ -47,7 +47,7 @@ def remarking() -> Iterator["Remarks"]:
 
 def show(*tables: "Table") -> None:
     for number, table in enumerate(tables):
-        if len(tables) > 1 and table.title:
+        if table.title:
             print("\n" * bool(number) + printable(table.title))
         print_table(table.headings, [[" ".join(str(cell).split()) for cell in row] for row in table.rows])
 

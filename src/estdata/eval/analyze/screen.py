@@ -86,6 +86,11 @@ def screen(curves: pd.DataFrame, rules: Rules, remarks: Remarks) -> list[Screeni
         (lengths[lengths.between(FEWEST_CHECKPOINTS, rules.snr_window - 1)], "Curves shorter than the snr window"),
     ]:
         remarks.note_about(about.index.get_level_values("task"), text)
+    if (
+        curves.groupby(["task", "formulation", "model"])["step"].agg(frozenset).groupby(level=[0, 1]).nunique().max()
+        > 1
+    ):
+        remarks.note("Models have different checkpoints; ordering compares only those that have both of two neighbours")
     remarks.note_about((f.task for f in forms if f.non_random is None), "No baseline (give --baseline TASK=SCORE)")
     remarks.note_about(
         (form.task for form in forms if form.ordering is None),

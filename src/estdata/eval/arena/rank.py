@@ -1,5 +1,6 @@
 """Win rate, Elo and Bradley-Terry strength from votes, with percentile bootstrap intervals."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +15,7 @@ from estdata.eval.arena.votes import LEFT_POINTS, Vote
 from estdata.eval.remarks import Remarks
 
 RESAMPLES = 1000
-FEW_VOTES = 10
+FEW_PAIRS = 10
 Array = NDArray[Any]
 
 
@@ -96,8 +97,10 @@ def rank(votes: Sequence[Vote], remarks: Remarks, resamples: int = RESAMPLES, se
             f"The comparisons are not connected: {count} groups of models never met, so scores hold only within a "
             "group; collect votes between the groups"
         )
-    few = (rating.model for rating in ratings if rating.votes < FEW_VOTES)
-    remarks.note_about(few, f"Fewer than {FEW_VOTES} votes, too few for the intervals to be trusted")
+    distinct = {(model, vote.pair or n) for n, vote in enumerate(votes) for model in (vote.left, vote.right)}
+    pairs = Counter(model for model, _ in distinct)
+    few = (rating.model for rating in ratings if pairs[rating.model] < FEW_PAIRS)
+    remarks.note_about(few, f"In fewer than {FEW_PAIRS} pairs, too few for the intervals to be trusted")
     return ratings
 
 
