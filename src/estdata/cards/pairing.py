@@ -59,8 +59,9 @@ def pair_sides(sides: Sequence[Side]) -> list[Pair]:
     taken: set[Side] = set()
     pairs = []
 
-    def take(pair: Pair) -> None:
+    def take(pair: Pair, doubt: str | None) -> None:
         if not {pair.first, pair.second} & taken:
+            pair.doubt = doubt
             taken.update((pair.first, pair.second))
             pairs.append(pair)
 
@@ -70,8 +71,7 @@ def pair_sides(sides: Sequence[Side]) -> list[Pair]:
     numbers = Counter(side.number for side in sides)
     for pair in sorted(candidates, key=lambda pair: -pair.evidence - nearness(pair)):
         if pair.evidence >= 1.5:
-            pair.doubt = _doubt_about_evidence(pair, numbers)
-            take(pair)
+            take(pair, _doubt_about_evidence(pair, numbers))
     layouts = _layouts(pairs, candidates, counts)
     fronts = _front_sheets(sides)
     for pair in candidates:
@@ -83,8 +83,7 @@ def pair_sides(sides: Sequence[Side]) -> list[Pair]:
             and (alone or pair.lies(layouts[0]))
             and pair.first is not pair.second
         ):
-            pair.doubt = _doubt_about_place(pair, counts, fronts[sheet], alone or all(map(pair.lies, layouts)))
-            take(pair)
+            take(pair, _doubt_about_place(pair, counts, fronts[sheet], alone or all(map(pair.lies, layouts))))
     return pairs
 
 

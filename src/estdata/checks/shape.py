@@ -14,7 +14,7 @@ def check_item(content: Content) -> list[Flag]:
 
 
 def _faults(content: Content) -> Iterator[tuple[str, str]]:
-    if _UNREADABLE.search(content.identity()):
+    if _UNREADABLE.search(" ".join([content.identity(), *getattr(content, "answers", ())])):
         yield "garbled", "The text has characters that could not be read."
     if isinstance(content, Span) and (absent := [text for text in content.answers if text not in content.context]):
         yield "answer-not-in-context", f"The answer {absent[0]!r} does not occur in the passage."

@@ -96,21 +96,13 @@ def _fragment(snippet: Snippet, own: list[OcrWord], size: float, unit: float, bo
     )
     if not own or (is_speck and median(word.confidence for word in own) < SURE):
         return None
-    own = _rejoined(own)
     ratio = snippet.height / size
-    points = 11 * (1 if 0.62 < ratio < 1.4 else ratio)
-    style = Style("ocr", bold)
-    return Line(
-        [
-            Word(
-                w.text,
-                w.left * unit,
-                (w.left + w.width) * unit,
-                snippet.base * unit,
-                points,
-                style,
-                confidence=w.confidence,
-            )
-            for w in own
-        ]
-    )
+    points, style = 11 * (1 if 0.62 < ratio < 1.4 else ratio), Style("ocr", bold)
+    scripts = snippet.scripts(size)
+    words = []
+    for text, confidence, left, _, width, _ in _rejoined(own):
+        word = Word(text, left * unit, (left + width) * unit, snippet.base * unit, points, style, confidence=confidence)
+        if any(left <= x <= left + width for x in scripts):
+            word.confidence = 0  # Tesseract reads m² as m? and is sure of it
+        words.append(word)
+    return Line(words)

@@ -1,6 +1,6 @@
 """A level scan taken apart: rules, tick boxes, dotted lines, pictures, and the snippets of text between them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -22,6 +22,8 @@ class Snippet:
     height: float
     letters: int
     stroke: float
+    boxes: Array = field(default_factory=lambda: np.zeros((0, 4)))
+    """Each letter's left, top, right and bottom."""
 
     @property
     def x1(self) -> int:
@@ -29,10 +31,23 @@ class Snippet:
 
     def upside_down(self, width: int, height: int) -> "Snippet":
         """The same snippet on the picture turned half round."""
-        y = height - self.y - self.image.shape[0]
-        image = np.ascontiguousarray(self.image[::-1, ::-1])
-        return Snippet(
-            image, width - self.x1, y, height - self.top, height - self.base, self.height, self.letters, self.stroke
+        return replace(
+            self,
+            image=np.ascontiguousarray(self.image[::-1, ::-1]),
+            x=width - self.x1,
+            y=height - self.y - self.image.shape[0],
+            base=height - self.top,
+            top=height - self.base,
+            boxes=np.array([width, height, width, height]) - self.boxes[:, [2, 3, 0, 1]],
+        )
+
+    def scripts(self, size: float) -> list[float]:
+        """Where small letters stand above or below the line."""
+        left, top, right, bottom = self.boxes.T
+        base = np.median(np.repeat(bottom, ((right - left) * (bottom - top) / size).astype(int) + 1))
+        raised, lowered = bottom < base - 0.3 * size, (bottom > base + 0.1 * size) & (top > base - 0.58 * size)
+        return list(
+            ((left + right) / 2)[(raised | lowered) & (bottom - top > 0.5 * size) & (right - left > 0.25 * size)]
         )
 
 
@@ -87,7 +102,9 @@ def _take_out(gray: Array, ink: Array, own: Array, size: float, x: int, y: int) 
         return _invert_panel(gray, ink, own, size, whole)
     shapes = []
     mask = own.astype(np.uint8)
-    for kernel, spread in (((1, int(2.4 * size)), (3, 1)), ((int(2.4 * size), 1), (1, 3))):
+    # The sides of a table of one row are little taller than a letter.
+    upright = int((1.5 if width > 8 * size else 2.4) * size)
+    for kernel, spread in (((1, int(2.4 * size)), (3, 1)), ((upright, 1), (1, 3))):
         thick = cv2.dilate(mask, np.ones(spread, np.uint8)) if max(width, height) > 8 * size else mask
         rules = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones(kernel, np.uint8), borderValue=(0,))
         for left, top, long, tall, area in components(rules)[1][1:]:
@@ -188,16 +205,18 @@ def _snippets(gray: Gray, labels: Array, stats: Array, size: float) -> list[Snip
         ends[at] = max(ends[at, 0], x + width), (ends[at, 1] + y) / 2, (ends[at, 2] + y + height) / 2
     if not runs:
         return []
-    boxes = np.array([_bounds(stats[run]) for run in runs], float)
+    letters = np.array([label for run in runs for label in run])
+    owners = np.repeat(np.arange(len(runs)), [len(run) for run in runs])
+    left, top, wide, high, _ = stats[letters].T
     members = [list(run) for run in runs]
+    # Above and below count alike, as the text may be upside down.
     for label in np.flatnonzero(~tall & (stats[:, 4] > 0)):
         x, y, width, height, _ = stats[label]
-        dx = np.maximum(np.maximum(boxes[:, 0] - x - width, x - boxes[:, 2]), 0)
-        middle = y + height / 2
-        dy = np.maximum(np.maximum(boxes[:, 1] - middle, 3 * (middle - boxes[:, 3])), 0)
-        distance = np.where((dx < 0.9 * size) & (dy < 0.5 * size), dx + 3 * dy, np.inf)
+        dx = np.maximum(np.maximum(left - x - width, x - left - wide), 0)
+        dy = np.maximum(np.maximum(top - y - height, y - top - high), 0)
+        distance = np.where((dx < 0.9 * size) & (dy < 0.42 * size), dx + 2 * dy, np.inf)
         if np.isfinite(distance.min()):
-            members[int(distance.argmin())].append(int(label))
+            members[owners[distance.argmin()]].append(int(label))
     return [_cut_out(gray, labels, stats, run, own) for run, own in zip(runs, members, strict=True)]
 
 
@@ -216,4 +235,5 @@ def _cut_out(gray: Gray, labels: Array, stats: Array, letters: list[int], member
     outline = int(own.sum()) - int(cv2.erode(own, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))).sum())
     base, top = float(np.percentile(tops + heights, 35)), float(np.percentile(tops, 65))
     height = max(base - float(np.percentile(tops, 5)), float(np.percentile(tops + heights, 95)) - top)
-    return Snippet(image, x0, y0, base, top, height, len(letters), 2 * float(own.sum()) / max(outline, 1))
+    boxes = np.hstack([stats[letters, :2], stats[letters, :2] + stats[letters, 2:4]])
+    return Snippet(image, x0, y0, base, top, height, len(letters), 2 * float(own.sum()) / max(outline, 1), boxes)

@@ -27,7 +27,7 @@ def surely_read(words: Iterable[Word]) -> set[str]:
 
 def ocr_doubts(words: Iterable[Word], lang: str, sure: Container[str] = ()) -> list[Flag]:
     """At most one flag for low confidence, and one for Estonian spelling."""
-    read = [word for word in words if word.confidence is not None and any(map(str.isalnum, word.text))]
+    read = [word for word in words if word.confidence is not None and re.search(r"[^\W_]|[|\\{}~]", word.text)]
     unsure = [word.text for word in read if _is_unsure(word, lang, sure)]
     flags = [Flag(code="ocr-doubt", reason=f"OCR is unsure of: {', '.join(unsure[:5])}.")] if unsure else []
     spelled = (part for word in read if not word.text.endswith("-") for part in re.findall(r"[^\W_]{3,}", word.text))

@@ -26,6 +26,11 @@ SETTINGS_TEMPLATE = """\
 [sources]
 # licence = "CC-BY-4.0"
 # attribution = "Who made the material"
+
+# How language models are asked: see docs/models.md.
+[llm]
+# price = [3, 15]
+# max_cost = 5
 """
 
 _ITEMS = """
