@@ -1,1 +1,1 @@
-"""Build native LLM benchmarks. docs/library.md lists the entry points; nothing is imported here, to start fast."""
+"""Build native LLM benchmarks. docs/workspace.md lists the entry points; nothing is imported here, to start fast."""

@@ -1,4 +1,5 @@
 import sqlite3
+from pathlib import Path
 
 import pytest
 
@@ -82,3 +83,21 @@ def test_a_newer_format_is_refused(tmp_path):
         db.execute("PRAGMA user_version = 99")
     with pytest.raises(InputError, match="newer estdata"):
         Workspace(tmp_path)
+
+
+def test_a_store_of_format_1_opens_whole(tmp_path):
+    with sqlite3.connect(tmp_path / "store.sqlite") as db:
+        db.executescript(Path(__file__).with_name("format1.sql").read_text("utf-8"))
+    with Workspace(tmp_path) as workspace:
+        edited, unanswered = workspace.items("exams")
+        assert [revision.content.question for revision in workspace.history(edited.id)] == [
+            "Mis jogi see on?",
+            "Mis jõgi see on?",
+        ]
+        assert (edited.status, edited.content.context) == ("verified", "Jõgi läbib Tartut.")
+        assert (edited.info, edited.origin.answer_regions[0].file) == (
+            SourceInfo(year=2019, licence="CC0-1.0"),
+            "key.pdf",
+        )
+        assert [flag.code for flag in unanswered.flags] == ["no-answer"]
+        assert [notice.code for notice in workspace.sources.notices(edited.source_id)] == ["open-question"]

@@ -1,1 +1,1 @@
-"""Scanned quiz cards -> choice items. docs/cards.md says how faces are found, read and paired."""
+"""Scanned quiz cards -> choice items. docs/scans.md says how faces are found, read and paired."""

@@ -1,4 +1,4 @@
-"""What is particular to a language is data: one TOML file here for each. docs/languages.md describes the fields."""
+"""What is particular to a language is data: one TOML file here for each. See docs/exams.md."""
 
 import re
 import tomllib
