@@ -124,7 +124,9 @@ def _write_data(workspace: Workspace, selection: Selection, folder: Path, versio
             if place := selection.places.get(item.id):
                 row = _row(item, layout) | {"review": place.review, "canary": canary}
                 if parts[place.part].pictures:
-                    row["image"] = {"bytes": crop_png(workspace.sources.get(item.source_id), item.origin, with_answer=False)}
+                    row["image"] = {
+                        "bytes": crop_png(workspace.sources.get(item.source_id), item.origin, with_answer=False)
+                    }
                 add = examples[place.part].append if place.cluster in selection.examples else tests[place.part].add
                 add(row)
         for writer in tests.values():

@@ -143,8 +143,9 @@ class Workspace:
 
     def add_item(self, source_id: str, content: Content, origin: Origin, position: float) -> str:
         """Make room for an item, whose first revision the caller adds in the same transaction."""
-        item_id = digest(source_id, origin.number or "", content.fingerprint())
-        row = (source_id, position, origin.model_dump_json(exclude_defaults=True), content.fingerprint())
+        fingerprint = content.fingerprint()
+        item_id = digest(source_id, origin.number or "", fingerprint)
+        row = (source_id, position, origin.model_dump_json(exclude_defaults=True), fingerprint)
         query = "INSERT OR IGNORE INTO items (id, source_id, position, origin, fingerprint) VALUES (?, ?, ?, ?, ?)"
         while not self.db.execute(query, (item_id, *row)).rowcount:
             item_id = digest(item_id)
