@@ -1,10 +1,12 @@
 """Settle each question's answer from the key and from what the paper shows, and flag every doubt about it."""
 
+import re
 from collections.abc import Sequence
 
 from estdata.exams.draft import Draft
 from estdata.exams.keys.lookup import Lookup
 from estdata.exams.keys.meaning import Meaning, folded, meaning_of
+from estdata.exams.layout import Layout
 from estdata.exams.marks import marked_answers
 from estdata.languages import Language
 
@@ -47,6 +49,19 @@ def settle_answers(drafts: Sequence[Draft], lookup: Lookup, language: Language) 
         if meaning and meaning.doubt:
             draft.flag("key-doubt", meaning.doubt)
         draft.tentative &= not meaning
+
+
+def answer_all_alike(drafts: Sequence[Draft], layout: Layout) -> None:
+    """A master copy has the right option first throughout, and says so in a sentence outside the questions."""
+    if any(draft.answer is not None for draft in drafts):
+        return
+    language, own = layout.language, {line for draft in drafts for line in draft.lines}
+    for text in (line.text for line in layout.lines if line not in own and re.search(r" \W?A\W*$", line.text)):
+        about_all = language.mentions(text, "paper") and not language.mentions(text, "part", "variant", "example")
+        if about_all and language.mentions(text, "answer") and not language.regex("instruction").match(text):
+            for draft in (draft for draft in drafts if draft.options[0].label == "A"):
+                draft.answer = 0
+                draft.flag("key-doubt", f"The answer rests on one sentence about all the questions: {text!r}.")
 
 
 def _order_matters(draft: Draft, fields: list[str]) -> bool:

@@ -10,11 +10,12 @@ from estdata.documents.model import Line
 from estdata.documents.prose import Prose
 from estdata.exams.markers import Marker, Run, find_runs
 from estdata.exams.mending import mend_labels, separate_labels
-from estdata.exams.numbering import Number, find_numbers, letters_as_numbers
+from estdata.exams.numbering import Number, find_numbers, letters_as_numbers, ordinals_as_numbers
 from estdata.languages import Language
 
 BLANK_LINE = r"(?:_{2,}|\.{4,}|…[….]+|(?:[._] ){3,}[._])"
 ONLY_BLANKS = re.compile(rf"(?:{BLANK_LINE}|[\s.,;:…☐□])*")
+_SCORE_RANGE = re.compile(r"\A\(0[–-]\d{1,2}\)")
 
 
 class Layout:
@@ -26,7 +27,10 @@ class Layout:
         self.language = language
         self.prose = Prose(self.lines, language.words["conjunction"])
         self.runs, numbered, parts = find_runs(self.lines)
-        self.numbers = sorted(find_numbers(self.lines, language) + letters_as_numbers(parts), key=lambda n: n.index)
+        numbers = find_numbers(self.lines, language) + letters_as_numbers(parts)
+        if not any(language.means(number.keyword, "task") for number in numbers if number.keyword):
+            numbers += ordinals_as_numbers(self.lines, language)
+        self.numbers = sorted(numbers, key=lambda number: number.index)
         self._number_starts = [number.index for number in self.numbers]
         self._drop_stray_runs()
         self.lists = self._closing_lists(numbered)
@@ -51,7 +55,7 @@ class Layout:
 
     def text(self, lines: Sequence[Line]) -> str:
         """Running text without the points that a task is worth."""
-        text = self.prose.text(lines)
+        text = _SCORE_RANGE.sub("", self.prose.text(lines))
         return (self.points.sub("", text) if self._names_points.search(text) else text).strip()
 
     @cached_property

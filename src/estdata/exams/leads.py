@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from estdata.documents.model import Line
 from estdata.exams.draft import Draft
@@ -20,16 +20,22 @@ MAX_QUESTIONS_A_PASSAGE = 12
 class Leads:
     layout: Layout
     figures: FigureFinder
+    _task_passages: dict[str | None, tuple[Lead, range]] = field(default_factory=dict)
 
     def attach(self, span: range, drafts: Sequence[Draft], section: Section, opens: bool) -> None:
         """`span` lies above `drafts`. `opens` says that it is the first text of its section."""
         layout = self.layout
         lines = ([section.title] if opens and section.title else []) + layout.lines[span.start : span.stop]
+        if section.kind == "task" and not opens and _asks_for_writing(lines):
+            lines = []
+        if section.kind == "task":
+            self._hand_on_passage(lines, span, drafts, section.name, opens)
         drafts = [draft for draft in drafts if draft.options and draft.context is None and not draft.shared]
         if not lines or not drafts:
             return
         in_task = section.kind == "task" or (opens and "." in (drafts[0].number or ""))
-        lead = split_task_lead(layout, lines) if in_task else split_loose_lead(layout, lines, _value(drafts[0].number))
+        first = _value(drafts[0].number)
+        lead = split_task_lead(layout, lines, opens) if in_task else split_loose_lead(layout, lines, first)
         if lead.last is not None:
             drafts = [draft for draft in drafts if (_value(draft.number) or 0) <= lead.last]
         if not drafts or _fill_gaps(layout, lines, drafts):
@@ -42,11 +48,24 @@ class Leads:
         else:
             self._share_by_wording(lead, span, drafts, is_cover=opens and section.kind == "paper")
 
+    def _hand_on_passage(
+        self, lines: list[Line], span: range, drafts: Sequence[Draft], task: str | None, opens: bool
+    ) -> None:
+        """A task's passage holds until the next one, also for a table among its questions."""
+        lead = split_task_lead(self.layout, lines, opens)
+        is_new = opens or bool(lead.passage)
+        if is_new:
+            self._task_passages[task] = lead, span
+        lead, span = self._task_passages.get(task, (lead, span))
+        heirs = [d for d in drafts if d.options and d.context is None and (d.shared or not is_new)]
+        if lead.passage and heirs:
+            self._share(lead, span, heirs)
+
     def attach_to_tasks(self, span: range, drafts: Sequence[Draft]) -> None:
         """A passage between two tasks is for the tasks that it names, or else for those that speak of it."""
         lines = self.layout.lines[span.start : span.stop]
         drafts = [draft for draft in drafts if draft.options and draft.context is None]
-        if not lines or not drafts:
+        if not lines or not drafts or _asks_for_writing(lines):
             return
         lead = split_loose_lead(self.layout, lines, _value(drafts[0].task or drafts[0].number))
         if lead.last is not None and lead.announced:
@@ -75,11 +94,20 @@ class Leads:
         shared = lead.instruction + lead.passage
         own = [index for index in span if self.layout.lines[index] in shared]
         span = range(own[0], span.stop) if own and len(span) - len(own) > 3 else span
+        examples = (
+            index for index in span if self.layout.language.regex("example").match(self.layout.lines[index].text)
+        )
+        span = range(span.start, next((index for index in examples if own and index > own[-1]), span.stop))
         figures = self.figures.find(span)
         figures.has_table = self.figures.has_table(span)
         for draft in drafts:
             draft.context, draft.shared = self.layout.text(lead.passage) or None, draft.shared + shared
             figures.flag(draft, "Its passage")
+
+
+def _asks_for_writing(lines: Sequence[Line]) -> bool:
+    """`Give your reason` over a dotted line ends the question above, and is nothing to the one below."""
+    return 0 < len(lines) < 7 and bool(re.search(rf"{BLANK_LINE}\W*$", lines[-1].text))
 
 
 def _value(number: str | None) -> int | None:

@@ -103,13 +103,20 @@ def find_runs(lines: Sequence[Line]) -> Runs:
     others = [run for run in runs if run.style.kind != "digit" and (run.start, len(run.markers)) not in boxed]
     for at, run in enumerate(others):
         last = found.options[-1] if found.options else None
-        if _has_options_inside(run, others[at + 1 : at + 1 + len(run.markers)]):
+        lists = [inner for inner in found.numbered if run.start < inner.start <= run.last + 3]
+        if _has_options_inside(run, others[at + 1 : at + 1 + len(run.markers)]) or _has_lists_under(run, lists):
             found.parts.append(run)
         elif last is None or run.start > last.last:
             found.options.append(run)
         elif run.style.wrapper and not (last.style.wrapper or last.style.kind == "tick" or last.markers[0].distinct):
             found.options[-1] = run
     return found
+
+
+def _has_lists_under(run: Run, lists: list[Run]) -> bool:
+    own_lines = {marker.index for marker in run.markers}
+    below = [inner for inner in lists if inner.start not in own_lines]
+    return _has_options_inside(run, below[: len(run.markers)])
 
 
 def _has_options_inside(run: Run, following: list[Run]) -> bool:
@@ -265,7 +272,9 @@ def label_is_box(text: str) -> bool:
 def _same_list(previous: Marker, marker: Marker, lines: Sequence[Line]) -> bool:
     if marker.index == previous.index:
         return True
-    if marker.index - previous.index > 5 or (marker.first and re.match(r"\d+(\.\d+)*[.)] ", marker.line.text)):
+    if marker.index - previous.index > 5 or (
+        marker.first and re.match(r"(\d+(\.\d+)*[.)]|[a-z][.)]|[A-Z]\)) ", marker.line.text)
+    ):
         return False
     for index in range(previous.index + 1, marker.index):
         line = lines[index]

@@ -70,6 +70,22 @@ def find_numbers(lines: Sequence[Line], language: Language) -> list[Number]:
     return numbers
 
 
+def ordinals_as_numbers(lines: Sequence[Line], language: Language) -> list[Number]:
+    """Headings such as `First task` and `Second task` count in the order that they come in."""
+    headings = [
+        (index, line)
+        for index, line in enumerate(lines)
+        if len(line.words) == 2 and line.words[0].style.bold and line.words[0].text.isalpha()
+        if language.means(line.words[1].text, "task") and not language.means(line.words[0].text, "example")
+    ]
+    if len(headings) < 2 or len({line.text for _, line in headings[:2]}) < 2:
+        return []
+    return [
+        Number(index, line, str(value), (value,), "", line.words[1].text.strip(".:").casefold(), "", None)
+        for value, (index, line) in enumerate(headings, 1)
+    ]
+
+
 def letters_as_numbers(parts: Sequence[Run]) -> list[Number]:
     """Questions that are lettered a), b), c) count like 1, 2, 3."""
     numbers = []

@@ -46,7 +46,7 @@ class _Reader:
             block.end += 1
         self._recentre()
         for marker, pieces in self.pieces.items():
-            text = " ".join(self.layout.text(pieces).split("\n"))
+            text = " ".join((self.layout.text(pieces) or self._only_points(pieces)).split("\n"))
             unmarked = _TRAILING_MARK.sub("", text) if len(text) > 1 else text
             ticked = marker.ticked or (unmarked != text and "*" not in text)
             label = "" if marker.label.kind == "tick" else marker.label.name
@@ -57,6 +57,10 @@ class _Reader:
         if self.run.irregular:
             block.doubt = "The options' letters are not in order; one may be missing or misprinted."
         return block
+
+    def _only_points(self, pieces: list[Line]) -> str:
+        """`2 points` with nothing before it is the option itself."""
+        return self.layout.prose.text(pieces)
 
     def _share_out(self, index: int) -> None:
         line = self.layout.lines[index]

@@ -8,14 +8,16 @@ from estdata.documents.columns import reading_order
 from estdata.documents.drawings import spell_out_drawings
 from estdata.documents.furniture import remove_furniture
 from estdata.documents.model import Line, Page
-from estdata.exams.answers import settle_answers, shown_answers
+from estdata.exams.answers import answer_all_alike, settle_answers, shown_answers
 from estdata.exams.doubts import flag_doubts, numbering_gaps
 from estdata.exams.draft import Draft, notice_about
 from estdata.exams.keys.entries import Entry
 from estdata.exams.keys.files import Key, document_rows, entries_of, page_rows
+from estdata.exams.keys.filled import copied_entry, filled_in
 from estdata.exams.keys.lookup import Lookup, look_up
 from estdata.exams.keys.variants import Variant, paper_variants, parse_variant
 from estdata.exams.layout import Layout
+from estdata.exams.margins import remove_number_notes, remove_scores, without_line_numbers
 from estdata.exams.questions import read_questions
 from estdata.items import Candidate, Choice, Notice, Reading
 from estdata.languages import Language
@@ -55,14 +57,17 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     """The questions, with no answers yet. This consumes the pages: their furniture is taken out."""
     numbered = language.pattern("question", "task")
     heading = re.compile(rf"{numbered}\W*\d|\d+\. {numbered}")
+    remove_number_notes(pages, language)
     remove_furniture(pages, lambda text: bool(heading.match(text)))
     for page in pages:
         spell_out_drawings(page)
-    layout = Layout(reading_order(pages), language)
+    remove_scores(pages, language)
+    layout = Layout(without_line_numbers(reading_order(pages)), language)
     stop = _key_heading(layout)
     drafts, end = read_questions(layout, stop)
     drafts = [draft for draft in drafts if not _is_example(draft)]
-    first = next((draft.lines[0] for draft in drafts if draft.options), None)
+    first = next((draft.lines[0] for draft in drafts if draft.options and not draft.tentative), None)
+    first = first or next((draft.lines[0] for draft in drafts if draft.options), None)
     title = layout.lines[: layout.lines.index(first) if first in layout.lines else 0]
     headers = [line.text for line in title if len(line.words) < 12]
     headers += [
@@ -82,6 +87,8 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
         key_lines = set(paper.key_lines)
         paper.drafts = [draft for draft in paper.drafts if _is_sure(draft, lookup) or draft.lines[0] not in key_lines]
     settle_answers(closed, lookup, language)
+    if key is None:
+        answer_all_alike(closed, paper.layout)
     for draft, entry in lookup.entries.items():
         draft.key_fields, draft.key_region = entry.fields, entry.region()
         if not entry.variant and key and key.shared:
@@ -164,18 +171,12 @@ def _answered_copy(pages: Sequence[Page], paper: Paper) -> list[Entry] | None:
     whole = " ".join(fragment.text for page in pages for fragment in page.fragments)
     if not texts or sum(text[:25] in whole for text in texts) < 0.7 * len(texts):
         return None
-    copy = find_questions(pages, language).closed
-    if 2 * len(copy) < len(paper.closed):
+    key = find_questions(pages, language)
+    copy = key.closed
+    if 2 * sum(bool(draft.question) for draft in copy) < sum(bool(draft.question) for draft in paper.closed):
         return None
     shown = shown_answers(copy, language)
-    # By the option's text and not its letter, in case the copy is of another version.
-    return [
-        Entry(
-            draft.number or "",
-            [draft.options[at].text for at in meaning.indexes],
-            draft.task,
-            doubt=meaning.doubt,
-            by_text=True,
-        )
-        for draft, meaning in shown.items()
-    ]
+    entries = [copied_entry(draft, meaning, paper.closed) for draft, meaning in shown.items()]
+    answered = {(entry.task, entry.number) for entry in entries}
+    rest = [draft for draft in paper.closed if (draft.task, draft.number) not in answered]
+    return entries + list(filled_in(rest, copy, key.layout.text(key.layout.lines))) if rest else entries

@@ -37,16 +37,20 @@ def word_count(lines: Sequence[Line]) -> int:
     return sum(len(line.words) for line in lines)
 
 
-def split_task_lead(layout: Layout, lines: Sequence[Line]) -> Lead:
-    """Under a task's heading the instruction comes first, or last; whatever else is there is the passage."""
+def split_task_lead(layout: Layout, lines: Sequence[Line], opens: bool = True) -> Lead:
+    """Under a task's heading the instruction comes first, or last; whatever else is there is the passage.
+
+    Unless the lines open the task, a lone plain paragraph is no instruction.
+    """
     lead = Lead([], [], announced=True)
-    groups = paragraphs(layout, [line for line in lines if not ONLY_BLANKS.fullmatch(line.text)])
+    groups = paragraphs(layout, _without_room_to_write(lines))
     for at, group in enumerate(groups):
         text = layout.text(group)
         if layout.language.regex("example").match(text):
             break
         commands = _is_instruction(layout, text)
-        opening = not lead.passage and (commands or (not lead.instruction and (group[0].bold or len(groups) == 1)))
+        is_title = group[0].bold or (opens and len(groups) == 1)
+        opening = not lead.passage and (commands or (not lead.instruction and is_title))
         if (
             not text
             or (opening and word_count(group) < (60 if commands else 25))
@@ -58,6 +62,20 @@ def split_task_lead(layout: Layout, lines: Sequence[Line]) -> Lead:
     if word_count(lead.passage) < MIN_PASSAGE_WORDS:
         lead.instruction, lead.passage = sorted(lead.instruction + lead.passage, key=list(lines).index), []
     return lead
+
+
+def _without_room_to_write(lines: Sequence[Line]) -> list[Line]:
+    """A gap that has wrapped to a line of its own is still part of its sentence."""
+    return [
+        line
+        for above, line in zip([None, *lines], lines, strict=False)
+        if not ONLY_BLANKS.fullmatch(line.text) or (above and _is_wrapped_gap(above, line))
+    ]
+
+
+def _is_wrapped_gap(above: Line, line: Line) -> bool:
+    after_number = bool(re.fullmatch(r"\(?\d{1,2}\)?", above.words[-1].text))
+    return len(line.text) < 40 and after_number and above.wraps_into(line)
 
 
 def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -> Lead:
@@ -76,6 +94,7 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
             return Lead(group, above * names_text, names_text, last)
         calls_to_read = names_text and (_is_instruction(layout, text) or (word_count(group) <= 3 and group[0].bold))
         is_list = all(re.match(r"\d+[.)]|[•–-]", later[0].text) for later in groups[at + 1 :])
+        is_list = is_list or bool(re.match(r"\d+[.)] ", text) and re.match(r"\d+[.)] ", below[0].text))
         if calls_to_read and word_count(group) < 30 and word_count(below) >= MIN_PASSAGE_WORDS and not is_list:
             return Lead(group, below, announced=True)
     while groups and (_is_heading(groups[-1]) or _is_instruction(layout, layout.text(groups[-1]))):
@@ -96,6 +115,16 @@ def announced_at(layout: Layout, span: range, first: int) -> int:
     lines = layout.lines
     named = (index for index in span if _range_from(layout, lines[index].text, first))
     return next((index for index in named if layout.language.mentions(lines[index].text, "passage")), span.stop)
+
+
+def passage_after_open_question(layout: Layout, span: range) -> int:
+    """Where a text for the next questions begins under the room for an answer, or else the end of the span."""
+    lines = layout.lines
+    blanks = [index for index in span if len(lines[index].text) > 25 and ONLY_BLANKS.fullmatch(lines[index].text[-25:])]
+    if blanks:
+        return blanks[-1] + 1 if word_count(lines[blanks[-1] + 1 : span.stop]) > MIN_PASSAGE_WORDS else span.stop
+    titles = (index for index in span if len(lines[index].words) <= 3 and lines[index].bold)
+    return next((index for index in titles if layout.language.regex("passage").match(lines[index].text)), span.stop)
 
 
 def _range_from(layout: Layout, text: str, first: int | None) -> int | None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from estdata.documents.model import Line
 from estdata.documents.prose import SENTENCE_END
 from estdata.exams.blocks import Block
-from estdata.exams.draft import Draft
+from estdata.exams.draft import Draft, Option
 from estdata.exams.figures import FigureFinder
 from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS, Layout
 from estdata.exams.markers import Run
@@ -80,7 +80,16 @@ class BlockReader:
             beside = [first, *beside[1:]] if first else beside[1:]
         stem = block.text_lines(self.layout, options.start) + beside
         stem = stem[1:] if stem and stem[0].text in self._tags else stem
+        stem = stem[:-1] if len(stem) > 1 and self._is_prompt(stem[-1]) else stem
+        stem = [line.part(line.words[:-1]) if _ends_in_answer_box(line) else line for line in stem]
         return [line for line in stem if not ONLY_BLANKS.fullmatch(line.text) or len(line.text) < 25]
+
+    def _is_prompt(self, line: Line) -> bool:
+        """A form's `Select one:` between the stem and its options."""
+        if len(line.words) > 2 or line.text[-1] != ":" or not line.text[0].isupper():
+            return False
+        language = self.layout.language
+        return language.means(line.words[0].text, "instruction") and language.means(line.words[-1].text, "filler")
 
     def _read_tail(self, draft: Draft, span: range) -> int:
         """Take an answer that is printed under the options, with its explanation; doubt other text that is close."""
@@ -110,11 +119,20 @@ class BlockReader:
             return True
         if layout.styles[run.style] >= max(3, len(layout.runs) / 4):
             return False
-        tasks = (o.text.endswith("?") or (o.lines and layout.points.search(o.lines[-1].text)) for o in options)
+        tasks = (o.text.endswith("?") or _earns_points(layout, o) for o in options)
         if all(tasks) or (run.style.kind == "digit" and lines_after > 1):
             return True
         bare = not run.style.wrapper and run.style.kind != "tick"
         return not draft.question.endswith("?") and (bare or lines_after > 6 or not draft.number)
+
+
+def _earns_points(layout: Layout, option: Option) -> bool:
+    return bool(option.lines and layout.points.search(option.lines[-1].text) and layout.text(option.lines))
+
+
+def _ends_in_answer_box(line: Line) -> bool:
+    words = line.words
+    return len(words) > 1 and words[-1].text in "☐□" and words[-1].x0 - words[-2].x1 > 2 * line.size
 
 
 def _side_by_side(lines: list[Line]) -> bool:

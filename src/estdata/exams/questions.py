@@ -8,11 +8,12 @@ from estdata.exams.blocks import Block, split_blocks
 from estdata.exams.draft import Draft
 from estdata.exams.layout import Layout
 from estdata.exams.leads import Leads
-from estdata.exams.passages import announced_at, paragraphs
+from estdata.exams.passages import announced_at, paragraphs, passage_after_open_question
 from estdata.exams.question import BlockReader
 from estdata.exams.sections import Section, split_sections
 from estdata.exams.tasks import read_task
 from estdata.exams.tasks.task import TaskReading
+from estdata.exams.unlabelled import read_unlabelled
 
 
 @dataclass
@@ -29,7 +30,9 @@ def read_questions(layout: Layout, stop: int) -> tuple[list[Draft], int]:
     blocks = [split_blocks(layout, section, section.span) for section in sections]
     reader = _Reader(layout, BlockReader(layout, [block for own in blocks for block in own if block.number]))
     found = [reader.read_section(section, own) for section, own in zip(sections, blocks, strict=True)]
-    if len(sections) > 1 and not any(draft.options for item in found[0] for draft in item.drafts):
+    if len(sections) > 1 and not any(
+        draft.options and not draft.tentative for item in found[0] for draft in item.drafts
+    ):
         found[0] = []  # the cover's numbered instructions
     _attach_leads(Leads(layout, reader.blocks.figures), sections, found)
     items = [item for own in found for item in own]
@@ -39,16 +42,18 @@ def read_questions(layout: Layout, stop: int) -> tuple[list[Draft], int]:
 
 
 def _attach_leads(leads: Leads, sections: list[Section], found: list[list[_Found]]) -> None:
-    for order, (section, items) in enumerate(zip(sections, found, strict=True)):
+    for section, items in zip(sections, found, strict=True):
         starts = [section.span.start, *(item.span.stop for item in items)]
         breaks = [at for at, item in enumerate(items) if not at or item.span.start > starts[at]]
         for at, until in zip(breaks, [*breaks[1:], len(items)], strict=False):
             drafts = [draft for item in items[at:until] for draft in item.drafts]
             if items[at].span.start >= section.span.start:
                 leads.attach(range(starts[at], items[at].span.start), drafts, section, opens=not at)
-        if order + 1 < len(sections):
-            later = [draft for own in found[order + 1 :] for item in own for draft in item.drafts]
-            leads.attach_to_tasks(range(max(starts[-1], section.span.start), section.span.stop), later)
+    # Last, because a task's own passage comes before one that stands above the task.
+    for order, (section, items) in enumerate(zip(sections[:-1], found, strict=False)):
+        start = max(section.span.start, items[-1].span.stop if items else 0)
+        later = [draft for own in found[order + 1 :] for item in own for draft in item.drafts]
+        leads.attach_to_tasks(range(start, section.span.stop), later)
 
 
 @dataclass
@@ -69,8 +74,12 @@ class _Reader:
     def _read_as_task(self, section: Section) -> list[_Found]:
         layout, span = self.layout, section.span
         reading = read_task(layout, section.title, span) if section.kind != "paper" else None
-        if not reading or any(len(number.path) > 1 for number in layout.numbers_in(range(span.start, reading.start))):
+        if not reading:
             return []
+        for number in layout.numbers_in(range(span.start, reading.start)):
+            heads_a_task = section.kind == "part" and number.next and reading.end <= number.next.index < span.stop
+            if len(number.path) > 1 or heads_a_task:
+                return []
         items = [self._task(reading, span.start, section.name)]
         rest = split_blocks(layout, section, range(reading.end, span.stop))
         has_more = layout.runs_in(range(reading.end, span.stop)) or any(b.number and b.number.path[1:] for b in rest)
@@ -125,7 +134,13 @@ class _Reader:
             runs = [run for run in runs if layout.styles[run.style] > max(len(layout.runs) / 2, 2)]
         if number and not runs:
             end = announced_at(layout, block.body, number.path[-1] + 1)
-            draft = Draft(number.text, layout.text(block.text_lines(layout, end)), [], layout.lines[start:end])
+            end = passage_after_open_question(layout, range(block.body.start, end))
+            text, lines = block.text_lines(layout, end), layout.lines[start:end]
+            draft = read_unlabelled(layout, number.text, text, lines) or Draft(
+                number.text, layout.text(text), [], lines
+            )
+            if draft.options:
+                self.blocks.figures.find(range(start, end), ruled=True).flag(draft)
             yield _Found([draft], range(start, end))
         for run, following in zip(runs, [*runs[1:], None], strict=False):
             if number is None and run is runs[0] and (above := paragraphs(layout, layout.lines[start : run.start])):

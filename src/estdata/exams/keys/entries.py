@@ -1,6 +1,7 @@
 """What a key says about each number, whatever its shape: a list, a table, or numbers in a row over their answers."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -11,6 +12,8 @@ from estdata.documents.labels import fold_letters, label_of
 from estdata.documents.model import Line, Word, enclosing
 from estdata.exams.keys.across import answer_rows, numbers_across
 from estdata.exams.keys.headings import Heading, version_headings
+from estdata.exams.keys.restated import Statements
+from estdata.exams.keys.ruled import walls_of
 from estdata.exams.keys.starts import Starts
 from estdata.exams.keys.tokens import (
     DASHES,
@@ -21,6 +24,7 @@ from estdata.exams.keys.tokens import (
     number_of,
     role_of,
     tokenised,
+    without_points,
 )
 from estdata.exams.keys.variants import Variant, mend_variant_words, plain_name, variants_in
 from estdata.exams.marks import styled_letters
@@ -28,6 +32,9 @@ from estdata.items import Region
 from estdata.languages import Cue, Language
 
 SURE = 60
+_GROUPED = re.compile(r"([^\d:]+?)(?::| [-–]) \d+\.?(?:, \d+\.?)*")
+_NUMBER_ROLES = ("task", "number", "question")
+_ONLY_LETTERS = re.compile(r"[A-ZÕ](?:,? ?[A-ZÕ]){0,7}\.?")
 
 
 @dataclass(eq=False)
@@ -56,21 +63,26 @@ class Entry:
         return self.row.page.region(enclosing(line.box for line in [Line([self.label]), *self.cells]))
 
 
-def read_entries(rows: Sequence[Line], language: Language, wanted: Sequence[Variant] = ()) -> list[Entry]:
+def read_entries(
+    rows: Sequence[Line], language: Language, wanted: Sequence[Variant] = (), statements: Statements | None = None
+) -> list[Entry]:
     mend_variant_words(rows, language)
-    return _Reader([tokenised(row) for row in rows], language, wanted).read()
+    rows = [tokenised(without_points(row, language)) for row in rows]
+    return _Reader(rows, language, wanted, statements or Statements()).read()
 
 
 class _Reader:
     """Goes down the rows, keeping the table's header, the task and the version that are in force."""
 
-    def __init__(self, rows: list[Line], language: Language, wanted: Sequence[Variant]) -> None:
-        self.rows, self.language = rows, language
+    def __init__(self, rows: list[Line], language: Language, wanted: Sequence[Variant], statements: Statements) -> None:
+        self.rows, self.language, self.statements = rows, language, statements
         self.headings = version_headings(rows, language, wanted)
         self.counting = counting_columns(rows)
         self.starts = Starts(language, self.counting, self._role_above)
         self.entries: list[Entry] = []
         self.header: list[Line] = []
+        self.walls: list[float] = []
+        self.last_in_margin: tuple[Word, str] | None = None
         self.tasks: list[tuple[Word, str]] = []
         self.task_in_margin: tuple[Word, str] | None = None
         self.versions: list[Heading] = []
@@ -79,12 +91,16 @@ class _Reader:
     def read(self) -> list[Entry]:
         at = 0
         while at < len(self.rows):
-            at += self._read_across(at) or self._read_row(at)
+            at += self._read_across(at) or self._read_solution(at) or self._read_row(at)
         entries = [entry for entry in self.entries if entry not in self.under_several] + self._by_version()
         return sorted(entries, key=lambda entry: entry.place)
 
     def _role_above(self, word: Word | Line) -> Cue | None:
-        return role_of(min(self.header, key=lambda cell: distance(cell, word)), self.language) if self.header else None
+        if not self.header:
+            return None
+        lane = bisect(self.walls, (word.x0 + word.x1) / 2)
+        above = [cell for cell in self.header if bisect(self.walls, (cell.x0 + cell.x1) / 2) == lane]
+        return role_of(min(above or self.header, key=lambda cell: distance(cell, word)), self.language)
 
     def _take_versions(self, row: Line) -> list[Word]:
         """The row without the versions that it names, which are then the ones in force."""
@@ -113,11 +129,36 @@ class _Reader:
                 self._add(number, [own.row.part(cell)] if cell else [], own.row, (at, order, number.x0))
         return 1 + len(below)
 
+    def _read_solution(self, at: int) -> int:
+        """Under a task's marking rules, the word `Solution` may head a line with nothing but the letters."""
+        if len(self.tasks) != 1 or at + 1 == len(self.rows) or not self.language.means(self.rows[at].text, "answer"):
+            return 0
+        row, task = self.rows[at + 1], self.tasks[0][1]
+        own = [entry for entry in self.entries if entry.task == task and entry.variant == self._variant()]
+        answered = any(LETTER.fullmatch(text) for entry in own for text in entry.fields)
+        if answered or not _ONLY_LETTERS.fullmatch(row.text) or len(self.versions) > 1:
+            return 0
+        own += [e for e in self.entries if (e.task, e.number, e.variant) == (None, task, self._variant())]
+        self.entries = [entry for entry in self.entries if entry not in own]
+        label = replace(row.words[0], text=task)
+        self.entries.append(Entry(task, [row.text], None, self._variant(), None, row, (at, 0, at), [row], label))
+        return 2
+
+    def _variant(self) -> Variant | None:
+        return self.versions[0].variant if self.versions else None
+
     def _read_row(self, at: int) -> int:
         row = self.rows[at]
         words, cells = self._take_versions(row), row.cells(0.9)
         if self._is_header(words, cells):
-            self.header = cells
+            self.header, self.walls = cells, walls_of(row)
+            return 1
+        if self._read_grouped(row, at):
+            return 1
+        if len(self.versions) < 2 and (restated := self.statements.find(row, [name for _, name in self.tasks])):
+            draft, answer = restated
+            label = replace(row.words[0], text=draft.number or "")
+            self._add(label, row.part(answer).cells(0.9) if answer else [], row, (at, 0, at)).task = draft.task
             return 1
         words = self._take_task(words, at)
         starts = self.starts.find(words, bool(self.tasks or self.task_in_margin))
@@ -125,6 +166,7 @@ class _Reader:
             label, fields = words[start], words[start + 1 : end]
             if len(starts) == 1:
                 fields = [word for word in words[:start] if self._role_above(word) == "answer"] or fields
+            fields = [word for word in fields if self._role_above(word) != "points"] if self.walls else fields
             while len(fields) > 1 and fields[0].text in DASHES:
                 fields = fields[1:]
             entry = self._add(
@@ -140,9 +182,20 @@ class _Reader:
             self._answer_on_its_own_line(row.part(words))
         return 1
 
+    def _read_grouped(self, row: Line, at: int) -> bool:
+        """`True: 1, 3, 5` gives one answer and then the questions that have it."""
+        listed = _GROUPED.fullmatch(row.text) if len(self.tasks) == 1 and len(self.versions) < 2 else None
+        if not listed or not self.statements.names_an_option(listed[1], self.tasks[0][1], self.language):
+            return False
+        for word in (word for word in row.words if number_of(word.text)):
+            self._add(word, [row], row, (at, word.x0, at)).fields = [listed[1]]
+        return True
+
     def _is_header(self, words: list[Word], cells: list[Line]) -> bool:
         if len(cells) < 2 or any(number_of(word.text) for word in words):
             return False
+        if self.tasks and self.statements.are_headings(cells):
+            return True
         letters = [cell.text for cell in cells if len(cell.text) == 1]
         verdicts = sum(self.language.means(cell.text, "true", "false") for cell in cells)
         roles = [role_of(cell, self.language) for cell in cells]
@@ -153,8 +206,9 @@ class _Reader:
         """Note the task that the row names, and return the words that may hold entries."""
         if named := self._task_headings(words):
             self.tasks = [(word, number_of(name.text) or name.text.strip(".:")) for word, name in named]
-            self.task_in_margin = None
+            self.task_in_margin = self.last_in_margin = None
             rest = [word for word in words if not any(word in pair for pair in named)]
+            rest = [] if re.fullmatch(r"\(0[–-] ?\d+\)", " ".join(word.text for word in rest)) else rest
             if len(named) > 1 or self.starts.opens_list(rest):
                 return rest
             # The task may be a single question, answered on this line or the next.
@@ -165,12 +219,37 @@ class _Reader:
             return []
         number = number_of(words[0].text) if words else None
         numbered = len(words) > 2 and self._role_above(words[1]) in ("number", "question")
-        if number and ((self._role_above(words[0]) == "task" and numbered) or self.starts.opens_list(words[1:], True)):
+        if self.last_in_margin and words and self._is_listed_in_cell(words, self.last_in_margin[0]):
+            self.task_in_margin = self.last_in_margin
+            return words
+        if number and self._role_above(words[0]) in _NUMBER_ROLES and not self.tasks:
+            self.last_in_margin = words[0], number
+        has_list = number and (self.starts.opens_list(words[1:], True) or self._list_runs_down(words, at))
+        if number and ((self._role_above(words[0]) == "task" and numbered) or has_list):
             self.task_in_margin = words[0], number
             return words[1:]
         if number and self.task_in_margin and words[0].x0 < self.task_in_margin[0].x1:
             self.task_in_margin = None
         return words
+
+    def _is_listed_in_cell(self, words: list[Word], number: Word) -> bool:
+        """Whether the row goes on with a list in the answer cell of the table's last number."""
+        label = label_of(words[0].text)
+        in_cell = words[0].x0 > number.x1 and self._role_above(words[0]) in ("answer", None)
+        is_ruled = bisect(self.walls, words[0].middle) > bisect(self.walls, number.middle)
+        in_cell &= is_ruled or self._role_above(words[0]) == "answer"
+        in_cell &= sum(role_of(cell, self.language) in _NUMBER_ROLES for cell in self.header) == 1
+        return bool(label and label.wrapper and in_cell and len(words) > 1)
+
+    def _list_runs_down(self, words: list[Word], at: int) -> bool:
+        """Whether `1)` or `a)` follows the row's number, with `2)` or `b)` right under it."""
+        if len(words) < 3 or at + 1 == len(self.rows):
+            return False
+        below = self.rows[at + 1].words[0]
+        first, second = label_of(words[1].text), label_of(below.text)
+        if not first or not second or (first.name, second.name) not in (("1", "2"), ("A", "B")):
+            return False
+        return first.wrapper == second.wrapper and abs(below.x0 - words[1].x0) < 2 and below.x0 > words[0].x1
 
     def _task_headings(self, words: list[Word]) -> list[tuple[Word, Word]]:
         """Each word for a task or part with its number, if the row begins with one: `Task 3`, `3. ülesanne`."""
@@ -213,7 +292,8 @@ class _Reader:
         """A cross in a grid stands for its column's heading."""
         is_cross = cell.text in CROSSES or label_of(cell.text) == ("tick", "x", "")
         if self.header and is_cross and not self._role_above(cell):
-            return min(self.header, key=lambda heading: distance(heading, cell)).text
+            heading = min(self.header, key=lambda heading: distance(heading, cell)).text
+            return cell.text if any(variants_in(heading, self.language)) else heading
         return " ".join(word.text for word in cell.words)
 
     def _answer_on_its_own_line(self, row: Line) -> None:
@@ -225,6 +305,8 @@ class _Reader:
         stood_alone = not entry.fields and entry.row is not None and entry.row.x1 - entry.row.x0 < 14 * row.size
         if stated and not has_letter and (":" in row.text or LETTER.fullmatch(stated[1])):
             entry.fields, entry.cells = [stated[1]], [row]
+        elif not entry.fields and self.header and row.text in CROSSES:
+            entry.fields, entry.cells = [self._field(row)], [row]
         elif stood_alone and len(row.words) < 12 and entry.row and entry.row.page is row.page:
             entry.fields, entry.cells = [row.text], [row]
 

@@ -11,6 +11,8 @@ from estdata.documents.rows import rows_of
 from estdata.errors import InputError
 from estdata.exams.draft import Draft
 from estdata.exams.keys.entries import Entry, read_entries
+from estdata.exams.keys.restated import Statements
+from estdata.exams.keys.ruled import top_aligned, versions_stacked
 from estdata.exams.keys.tokens import LETTER, rows_of_grid
 from estdata.exams.keys.variants import Variant
 from estdata.files import DOCUMENT_SUFFIXES, readable
@@ -69,7 +71,7 @@ def entries_of(
 ) -> list[Entry]:
     """Letters with no numbers are a key only if there is exactly one for each question."""
     letters = [(row, word) for row in rows if all(LETTER.fullmatch(w.text) for w in row.words) for word in row.words]
-    entries = read_entries(rows, language, wanted)
+    entries = read_entries(top_aligned(versions_stacked(rows, language)), language, wanted, Statements(drafts))
     if len(letters) != len(drafts) or sum(bool(entry.fields) for entry in entries) > len(drafts) / 2:
         return entries
     return [

@@ -46,6 +46,11 @@ def _as_letter(heading: Heading) -> Heading:
 
 
 def _named(row: Line, language: Language) -> list[Heading]:
+    if len(cells := row.cells(0.9)) > 1 and len(language.regex("variant").findall(row.text)) > 1:
+        # Read as one text, `A variant  B variant` would name a variant B only.
+        apart = [heading for cell in cells for heading in _named(cell, language)]
+        if len(apart) > 1 and not number_of(row.words[0].text):
+            return apart
     headings = []
     for variant, start, end in variants_in(row.text, language):
         tail, after = row.after(start), row.after(end)

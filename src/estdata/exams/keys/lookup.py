@@ -33,6 +33,7 @@ def look_up(drafts: Sequence[Draft], entries: Sequence[Entry], language: Languag
     if problem:
         return Lookup(problem=problem)
     lookup = Lookup(_assign(drafts, [*entries, *_listed_under_tasks(drafts, entries)]))
+    _read_minus_signs(lookup.entries)
     counts = _numbers_count(lookup.entries)
     for draft, entry in lookup.entries.items():
         if draft.options:
@@ -49,6 +50,14 @@ def look_up(drafts: Sequence[Draft], entries: Sequence[Entry], language: Languag
         ):
             lookup.unused.append(entry)
     return lookup
+
+
+def _read_minus_signs(entries: dict[Draft, Entry]) -> None:
+    """In a task that is answered with `+`, a dash means false and annuls nothing."""
+    signed = {draft.task for draft, entry in entries.items() if entry.fields == ["+"]}
+    for draft, entry in entries.items():
+        if draft.task in signed and entry.fields in (["-"], ["–"], ["—"]):
+            entry.fields = ["−"]
 
 
 def _has_letter(entry: Entry) -> bool:
@@ -106,10 +115,12 @@ def _listed_under_tasks(drafts: Sequence[Draft], entries: Sequence[Entry]) -> li
         if (task := _address(draft)[0]) and draft.options:
             tasks[task].append(draft)
     answered, made = {_address(entry) for entry in entries}, []
+    asked = set(map(_address, drafts))
     for task, own in tasks.items():
         if any(_address(draft) in answered for draft in own):
             continue
-        whole = [entry for entry in entries if _address(entry) == (None, task)]
+        whole = [entry for entry in entries if _address(entry) == (None, task) and entry.fields]
+        whole = whole or [e for e in entries if e.number == task and _is_in_a_part(e) and _address(e) not in asked]
         text = ", ".join(whole[0].fields) if len(whole) == 1 else ""
         pairs = (
             re.findall(r"\b([^\W\d])\s?[-–—).:]?\s?(\d+|[^\W\d]{3,})\b", text)
@@ -120,15 +131,25 @@ def _listed_under_tasks(drafts: Sequence[Draft], entries: Sequence[Entry]) -> li
         parts = [
             part for part in re.split(r"\s*[,;]\s*" if re.search("[,;]", text) else r"\s+", text.rstrip(".")) if part
         ]
+        parts = list(text) if text.isalpha() and text.isupper() and len(text) == len(own) else parts
         if pairs:
             flipped = (own[0].number or "")[-1:].isdigit()
             made += [Entry(b.strip(",;."), [a], task) if flipped else Entry(a.upper(), [b], task) for a, b in pairs]
-        elif len(parts) == len(own) > 1:
+        elif len(parts) == len(own) > 1 and not _are_headings(parts, own[0]):
             made += [
                 replace(whole[0], number=draft.number or "", fields=[part], task=task)
                 for draft, part in zip(own, parts, strict=True)
             ]
     return made
+
+
+def _is_in_a_part(entry: Entry) -> bool:
+    return (entry.task or "").isalpha()
+
+
+def _are_headings(parts: Sequence[str], draft: Draft) -> bool:
+    """All the options in their order head a table; they answer nothing."""
+    return list(map(folded, parts)) == [folded(option.text) for option in draft.options] and len(parts[0]) > 1
 
 
 def _sections(items: Sequence[T]) -> list[list[T]]:

@@ -86,7 +86,9 @@ def _by_text(text: str, options: Sequence[Option]) -> Meaning:
 
 def _by_verdict(text: str, options: Sequence[Option], language: Language) -> Meaning:
     """`Õ`, `tõene` and `+` all mean the option `Õige`."""
-    text = re.split(r"[,.;:(] ?| [-–] ", text)[0].strip()
+    text, *more = (part.strip() for part in re.split(r"[,.;:(] ?| [-–] ", text))
+    if len(more) > 1 and all(language.means(part, "true", "false") for part in more[:2]):
+        return Meaning()  # a whole task's answers
     for cue, sign in (("true", "+"), ("false", "−"), ("unknown", "?")):
         if text == sign or language.means(text, cue):  # type: ignore[arg-type]
             found = [at for at, option in enumerate(options) if language.means(re.sub(r" \(.*", "", option.text), cue)]  # type: ignore[arg-type]

@@ -31,7 +31,9 @@ class Starts:
     def opens_with_letter(self, words: Sequence[Word]) -> bool:
         """Whether the words read like `a) õige` or `B – 3`: in a task, questions may have letters."""
         label = label_of(words[0].text) if len(words) > 1 else None
-        if not label or label.kind not in ("upper", "lower") or self.role(words[0]) == "answer":
+        if not label or label.kind not in ("upper", "lower"):
+            return False
+        if self.role(words[0]) == "answer" and not label.wrapper and words[1].text not in DASHES:
             return False
         answer = next((word for word in words[1:] if word.text not in DASHES), words[1])
         short = number_of(answer.text) or self._is_answer(answer)
@@ -76,6 +78,9 @@ class Starts:
 
     def _comes_first(self, words: Sequence[Word], at: int) -> bool:
         word = words[at]
+        unit = words[at + 1].text if at + 1 < len(words) else ""
+        if word.text.isdecimal() and unit.islower() and self.language.means(unit, "points") and len(words) > at + 2:
+            return False  # a line of the marking rules
         if word in self.counting or self.role(word) == "number":
             return True
         if at == 0:

@@ -46,6 +46,22 @@ def tokenised(row: Line) -> Line:
     return row.part(words)
 
 
+def without_points(row: Line, language: Language) -> Line:
+    """`(2 p)`, and `– 1 point` after an answer, are neither an entry nor a part of one."""
+    words = row.words
+    for at in range(len(words) - 1, 1, -1):
+        if not words[at - 1].text[-1].isdigit() or not language.means(words[at].text, "points"):
+            continue
+        if words[at - 1].text[0] == "(" and ")" in words[at].text:
+            words = words[: at - 1] + words[at + 1 :]
+        elif at == len(row.words) - 1 and at > 3 and words[at - 2].text in DASHES:
+            words = words[: at - 2]
+        else:
+            continue
+        return without_points(row.part(words), language)
+    return row
+
+
 def rows_of_grid(grid: Grid) -> list[Line]:
     """A sheet or text file, laid out as if on a page, so that one reader serves every kind of key."""
     column = Column(Page(1, 0, 1e9), 0, 0)

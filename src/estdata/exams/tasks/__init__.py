@@ -2,6 +2,7 @@
 
 from estdata.documents.model import Line
 from estdata.exams.layout import Layout
+from estdata.exams.tasks.alternatives import read_alternatives
 from estdata.exams.tasks.gaps import read_gap_text
 from estdata.exams.tasks.matching import read_matching
 from estdata.exams.tasks.statements import read_statements
@@ -13,5 +14,5 @@ def read_task(layout: Layout, title: Line | None, span: range) -> TaskReading | 
     if not span:
         return None
     task = Task(layout, title, span)
-    readings = (read(task) for read in (read_gap_text, read_statements, read_matching))
+    readings = (read(task) for read in (read_gap_text, read_statements, read_matching, read_alternatives))
     return next((reading for reading in readings if reading and reading.drafts), None)

@@ -182,6 +182,8 @@ def _with_bank(task: Task) -> TaskReading | None:
     found = _text_and_lead(task, rest, unnumbered=asks) if bank and not listed else None
     if not found or len(found[0].numbers) < 2 or len(bank) < len([n for n in found[0].numbers if n != "0"]):
         return None
+    if not any(re.search(r"[^\W\d_]", found[0].sentence(number).replace(BLANK, "")) for number in found[0].numbers):
+        return None  # room for a heading over each paragraph, which is matching
     blanks = any(re.search(_SPACE, line.text) for line in rest)
     if task.runs and (not (asks or blanks) or _are_combinations(bank, len(found[0].numbers))):
         return None

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from estdata.documents.model import Line
 from estdata.exams.draft import Option
 from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS
 from estdata.exams.markers import Run
 from estdata.exams.options import read_options, without_blank
+from estdata.exams.tasks.rules import ruled_row, top_of_row
 from estdata.exams.tasks.task import Entry, Task, TaskReading, numbered, numbered_entries
 from estdata.items import BLANK
 
@@ -16,10 +18,37 @@ _LEADING_BLANK = re.compile(rf"^(?:{BLANK_LINE}|[☐□])\s*")
 
 
 def read_matching(task: Task) -> TaskReading | None:
+    if not task.runs:
+        return _beside_numbers(task)
     if len(task.runs) != 1 or task.runs[0].style.kind == "tick":
         return None
     run = task.runs[0]
     return _side_by_side(task, run) or _one_above_the_other(task, run)
+
+
+def _beside_numbers(task: Task) -> TaskReading | None:
+    """Entries with no label, beside the one numbered list. Several such lists are the options of as many questions."""
+    lists = {run.start: run for run in (*task.layout.lists, *task.layout.runs_in(task.span)) if run.start in task.span}
+    if len(lists) != 1:
+        return None
+    (run,) = lists.values()
+    first = run.markers[0]
+    return _side_by_side(task, run) if first.first and first.leads and not numbered(first.line)[0] else None
+
+
+def _labels_first(lines: list[Line], edge: float) -> list[Line]:
+    """In a ruled row a label may be centred beside a text of several lines."""
+    ordered: list[Line] = []
+    for row, group in groupby(lines, key=lambda line: ruled_row(line, edge)):
+        own = list(group)
+        labelled = [line for line in own if numbered(line)[0]]
+        if row and len(labelled) == 1 and labelled[0] is not own[0] and labelled[0].words[0].x1 < own[0].x0:
+            label = labelled[0].words[0]
+            rest = [[word for word in line.words if word is not label] for line in own]
+            rest[0].insert(0, label)
+            own = [line.part(words) for line, words in zip(own, rest, strict=True) if words]
+        ordered += own
+    return ordered
 
 
 def _side_by_side(task: Task, run: Run) -> TaskReading | None:
@@ -41,6 +70,8 @@ def _side_by_side(task: Task, run: Run) -> TaskReading | None:
         and numbered(layout.lines[run.start - 1])[0] in ("0", "1")
         and numbered(rows[0])[0] != "1"
     )
+    if (top := top_of_row(task, start, edge)) >= start - 2 and len({ruled_row(row, edge) for row in rows}) > 1:
+        start = top
     sides: tuple[list[Line], list[Line]] = ([], [])
     for line in layout.lines[start : task.span.stop]:
         left = [word for word in line.words if word.x0 < edge - 0.4 * word.size]
@@ -48,7 +79,7 @@ def _side_by_side(task: Task, run: Run) -> TaskReading | None:
             break
         for side, words in zip(sides, (left, line.words[len(left) :]), strict=True):
             side += [line.part(words)] if words else []
-    left_entries, right_entries = (_entries(task, side) for side in sides)
+    left_entries, right_entries = (_entries(task, _labels_first(side, edge)) for side in sides)
     if len(left_entries) < 2 or len(right_entries) < 2 or _refer_to_entries(right_entries, left_entries):
         return None
     if not left_entries[0].number and not _invites_matching(task, start, left_entries):
@@ -59,7 +90,7 @@ def _side_by_side(task: Task, run: Run) -> TaskReading | None:
     last = max(
         (entry.whole[-1] for entry in left_entries + right_entries), key=lambda line: (line.page.number, line.base)
     )
-    end = next(i for i in reversed(task.span) if last.words[0] in layout.lines[i].words) + 1
+    end = next(i for i in reversed(task.span) if last.words[-1] in layout.lines[i].words) + 1
     above = layout.lines[start - 1].cells() if start > task.span.start else []
     is_headed = len(above) == 2 and abs(above[1].x0 - edge) < 8 * above[1].size
     return _reading(task, start - is_headed, end, left_entries, options)

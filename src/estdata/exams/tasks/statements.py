@@ -12,15 +12,27 @@ from estdata.exams.draft import Option
 from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS
 from estdata.exams.markers import label_is_box
 from estdata.exams.options import without_blank
+from estdata.exams.tasks.rules import ruled_row, top_of_row
 from estdata.exams.tasks.task import Entry, Task, TaskReading, counts_on, numbered, numbered_entries
+
+MAX_LINES_A_ROW = 6
 
 
 def read_statements(task: Task) -> TaskReading | None:
     stop = task.runs[0].start if task.runs else task.span.stop
+    if not task.runs and (reading := _read_list(task, named_once=False) or _read_verdict_rows(task)):
+        return reading
     for index in range(task.span.start, min(stop + 1, task.span.stop - 1)):
         if reading := _read_table(task, index):
             return reading
-    return None if task.runs else _read_list(task)
+    if task.runs and not (task.is_one_list and any(_has_room(marker.line) for marker in task.runs[0].markers)):
+        return None
+    return _read_list(task, named_once=True)
+
+
+def _has_room(line: Line) -> bool:
+    """Whether a line or box for the verdict stands on the line."""
+    return bool(re.search(rf"{BLANK_LINE}|[☐□]", line.text))
 
 
 def _is_mark(word: Word) -> bool:
@@ -32,8 +44,10 @@ def _headings(task: Task, header: Line) -> tuple[list[Line], bool]:
     language, middle = task.layout.language, header.column.left + 0.35 * (header.column.right - header.column.left)
     if not 2 <= len(header.words) <= 14 or header.x1 < middle:
         return [], False
-    if task.is_lettered and not any(
-        language.means(word.text, "false") for word in header.words[-4:] if len(word.text) < 10
+    if (
+        task.is_lettered
+        and not _names_columns(task, header)
+        and not any(language.means(word.text, "false") for word in header.words[-4:] if len(word.text) < 10)
     ):
         return [], False
     if numbered(header)[0]:
@@ -46,6 +60,15 @@ def _headings(task: Task, header: Line) -> tuple[list[Line], bool]:
     return (cells, verdicts) if 2 <= len(cells) <= 8 and worded else ([], False)
 
 
+def _names_columns(task: Task, header: Line) -> bool:
+    """Whether this is `A B C` over the words for true and false."""
+    lines = task.layout.lines
+    if not any(run.start == run.last and lines[run.start] is header for run in task.runs):
+        return False
+    below = lines[lines.index(header) + 1]
+    return all(task.layout.language.mentions(below.text, cue) for cue in ("true", "false")) and len(header.words) < 5
+
+
 def _read_table(task: Task, index: int) -> TaskReading | None:
     layout, header = task.layout, task.layout.lines[index]
     cells, verdicts = _headings(task, header)
@@ -56,9 +79,18 @@ def _read_table(task: Task, index: int) -> TaskReading | None:
         for cell in (cell for cell in layout.lines[end].cells(0.55) if cell.x0 > edge - 2 * cell.size):
             min(headings, key=lambda heading: abs(heading[0].x0 + heading[0].x1 - cell.x0 - cell.x1)).append(cell)
         end += 1
+    headings = [heading for heading in headings if not layout.language.means(layout.text(heading), "points")]
+    cells = [heading[0] for heading in headings]
+    labels = [""] * len(cells)
+    if all(len(heading) > 1 for heading in headings) and "ABCDEFGH".startswith("".join(cell.text for cell in cells)):
+        labels, headings = [cell.text for cell in cells], [heading[1:] for heading in headings]
+        verdicts = any(layout.language.means(heading[0].text, "false") for heading in headings)
+        edge = min(edge, headings[0][0].x0 - 0.5 * header.size)
+    if len(cells) < 2:
+        return None
     rows, end = _rows(task, header, range(end, task.span.stop), edge)
     entries = _entries(task, rows, edge)
-    ruled = _row_of(header, edge) is not None
+    ruled = ruled_row(header, edge) is not None
     boxed = any(label_is_box(word.text) and word.x0 > edge - word.size for line in rows for word in line.words)
     apart = all(b.x0 - a.x1 > 0.9 * a.size for a, b in pairwise(cells))
     has_options = any(run.style.kind != "tick" or run.start >= end for run in task.runs)
@@ -68,13 +100,15 @@ def _read_table(task: Task, index: int) -> TaskReading | None:
         return None
     questions = []
     for entry in (entry for entry in entries if entry.lines):
-        options = [Option("", " ".join(layout.text(heading).split())) for heading in headings]
+        options = [
+            Option(label, " ".join(layout.text(own).split())) for label, own in zip(labels, headings, strict=True)
+        ]
         for word in (word for line in entry.whole for word in line.words if word.x0 > edge - word.size):
             if word.text in CROSSES or label_of(word.text) == ("tick", "x", ""):
                 nearest = min(cells, key=lambda cell: max(cell.x0 - word.middle, word.middle - cell.x1))
                 options[cells.index(nearest)].ticked = True
         questions.append((entry, " ".join(layout.text(entry.lines).split()), options))
-    drafts = task.drafts(index, questions)
+    drafts = task.drafts(top_of_row(task, index, edge), questions)
     for draft in drafts:
         draft.shared = [*draft.shared, header]
         # An empty table might as well be for writing in; only the key can tell.
@@ -82,8 +116,60 @@ def _read_table(task: Task, index: int) -> TaskReading | None:
     return TaskReading(drafts, index, end)
 
 
+def _read_verdict_rows(task: Task) -> TaskReading | None:
+    """A table with no heading, in which every statement has `T` and `F` beside it."""
+    layout, language = task.layout, task.layout.language
+    ends = {index: layout.lines[index].words[-2:] for index in task.span if len(layout.lines[index].words) > 1}
+    pairs = {
+        index: (true, false)
+        for index, (true, false) in ends.items()
+        if false.x0 - true.x1 > true.size and language.means(true.text, "true") and language.means(false.text, "false")
+    }
+    if len(pairs) < 2 or any(below - above > MAX_LINES_A_ROW for above, below in pairwise(pairs)):
+        return None
+    if len({layout.lines[index].text for index in pairs}) == 1 and len(layout.lines[min(pairs)].words) > 2:
+        return None  # a heading that is repeated on the next page
+    true, false = pairs[min(pairs)]
+    edge = true.x0 - 0.5 * true.size
+    start = end = top_of_row(task, min(pairs), edge)
+    is_ruled = ruled_row(layout.lines[start], edge) is not None
+    entries: list[Entry] = []
+    for index in pairs:
+        stop = _end_of_row(task, index, edge)
+        entry = Entry(None, [], layout.lines[end:stop])
+        for line in entry.whole:
+            words = [word for word in line.words if word.x0 < edge]
+            number, rest = numbered(line.part(words)) if words else (None, None)
+            entry.number = entry.number or number
+            entry.lines += [rest] if rest else []
+        if (
+            end > index
+            or not entry.lines
+            or entry.lines[0].text[0].islower()
+            or (is_ruled and top_of_row(task, index, edge) != end)
+        ):
+            return None
+        entries.append(entry)
+        end = stop
+    options = [Option("", true.text), Option("", false.text)]
+    questions = [(entry, " ".join(layout.text(entry.lines).split()), options) for entry in entries]
+    return TaskReading(task.drafts(start, questions), start, end)
+
+
+def _end_of_row(task: Task, index: int, edge: float) -> int:
+    """The index after the ruled row that this line lies in, or with no rules after its sentence."""
+    lines = task.layout.lines
+    row = ruled_row(lines[index], edge)
+    for below in range(index + 1, task.span.stop):
+        if ruled_row(lines[below], edge) != row or (row is None and not lines[below].text[0].islower()):
+            return below
+    return task.span.stop
+
+
 def _heads_too(line: Line, above: Line, edge: float) -> bool:
     close = line.column is above.column and line.base - above.base < 1.45 * line.size
+    if close and ruled_row(above, edge) not in (None, ruled_row(line, edge)):
+        return False
     worded = not all(map(_is_mark, line.words))
     return close and worded and (line.x0 > edge - 2 * line.size or line.base - above.base < 0.8 * line.size)
 
@@ -91,13 +177,19 @@ def _heads_too(line: Line, above: Line, edge: float) -> bool:
 def _rows(task: Task, header: Line, span: range, edge: float) -> tuple[list[Line], int]:
     """The lines that keep out of the answer columns, and the index after the last."""
     rows: list[Line] = []
+    lines = task.layout.lines
+    heading = {line.text for line in lines[top_of_row(task, lines.index(header), edge) : span.start]}
+    for above, line in pairwise(lines[span.start - 1 : span.stop]):
+        is_short = len(line.words) < 3 and not numbered(line)[0] and line.text[0].islower()
+        if above.text in heading and is_short:
+            heading.add(line.text)
     for index in span:
-        line = task.layout.lines[index]
-        if line.text == header.text:
+        line = lines[index]
+        if line.text in heading:
             continue
         intrudes = any(word.x1 > edge + 0.6 * word.size and not _is_mark(word) for word in line.words)
         above = rows[-1] if rows else header
-        outside = _row_of(header, edge) is not None and _row_of(line, edge) is None
+        outside = ruled_row(header, edge) is not None and ruled_row(line, edge) is None
         far = above.column is line.column and line.base - above.base > 4.5 * line.size
         if intrudes or outside or far or (line.bold and rows and not rows[0].bold and len(line.words) > 1):
             return rows, index
@@ -105,18 +197,8 @@ def _rows(task: Task, header: Line, span: range, edge: float) -> tuple[list[Line
     return rows, span.stop
 
 
-def _row_of(line: Line, edge: float) -> tuple[int, float] | None:
-    """The ruled row that a line lies in, named by its page and upper rule, or None outside a ruled table."""
-    y = line.base - 0.3 * line.size
-    shapes = [shape for shape in line.page.shapes if shape.kind in ("rule", "box")]
-    walled = any(s.y0 < y < s.y1 and s.x1 > edge - 6 * line.size for s in shapes)
-    level = [s for s in shapes if s.x0 - 2 < edge + line.size < s.x1 + 2 and s.width > 8]
-    above = [edge_y for s in level for edge_y in (s.y0, s.y1) if edge_y < y]
-    return (line.page.number, round(max(above, default=0))) if level and walled else None
-
-
 def _entries(task: Task, rows: Sequence[Line], edge: float) -> list[Entry]:
-    ruled = [_row_of(line, edge) for line in rows]
+    ruled = [ruled_row(line, edge) for line in rows]
     by_rules = None not in ruled and len(set(ruled)) > 1
     by_numbers = sum(numbered(line)[0] is not None for line in rows) >= 2
     entries: list[Entry] = []
@@ -147,7 +229,7 @@ def _entries(task: Task, rows: Sequence[Line], edge: float) -> list[Entry]:
     return entries
 
 
-def _read_list(task: Task) -> TaskReading | None:
+def _read_list(task: Task, named_once: bool) -> TaskReading | None:
     """Statements with no table: the verdicts follow each of them, or the instruction names them once."""
     layout, language = task.layout, task.layout.language
     start = next((index for index in task.span if numbered(layout.lines[index])[0]), None)
@@ -160,17 +242,18 @@ def _read_list(task: Task) -> TaskReading | None:
     # The verdicts may stand beside any line of a long statement.
     found = [next(((line, m) for line in reversed(e.lines) if (m := pair.search(line.text))), None) for e in entries]
     lead = layout.text(task.lines_before(start))
-    either = rf"({true})(?: \(\w+\))?(?:,| /|/| {language.pattern('conjunction')}) ?({false})"
+    either = rf"({true})(?: \(\S+\))?(?:,| /|/| {language.pattern('conjunction')}) ?({false})"
     if found[0] and all(found):
         verdicts = [word for word in found[0][1].groups() if word]
         for entry, (line, match) in zip(entries, filter(None, found), strict=True):
             kept = line.words[: -len(match[0].split())]
             entry.lines = [line.part(kept) if own is line else own for own in entry.lines if kept or own is not line]
-    elif named := re.search(either, lead):
+    elif named_once and (named := re.search(either, lead)):
         unknown = language.regex("unknown").search(lead)
         verdicts = [named[1], named[2], *([unknown[0]] if unknown else [])]
     else:
         return None
     texts = [without_blank(re.sub(rf"^{BLANK_LINE}\s*", "", " ".join(layout.text(e.lines).split()))) for e in entries]
+    texts = [" ".join(word for word in text.split() if not label_is_box(word)) for text in texts]
     questions = [(e, text, [Option("", word) for word in verdicts]) for e, text in zip(entries, texts, strict=True)]
     return TaskReading(task.drafts(start, questions), start, start + sum(len(entry.whole) for entry in entries))

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from estdata.documents.model import Line
 from estdata.exams.draft import Draft, Option
-from estdata.exams.layout import BLANK_LINE, Layout
+from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS, Layout
 from estdata.exams.markers import Run
 from estdata.exams.passages import split_task_lead
 
@@ -47,6 +47,11 @@ class Task:
     def is_lettered(self) -> bool:
         return any(run.style.kind != "tick" for run in self.runs)
 
+    @cached_property
+    def is_one_list(self) -> bool:
+        """Whether its only markers begin the entries of one list, which may then be questions and no options."""
+        return len(self.runs) == 1 and all(numbered(m.line)[0] and not m.first for m in self.runs[0].markers)
+
     def lines_before(self, index: int) -> list[Line]:
         return ([self.title] if self.title else []) + self.layout.lines[self.span.start : index]
 
@@ -57,7 +62,8 @@ class Task:
 
     def drafts(self, start: int, questions: Sequence[tuple[Entry, str, list[Option]]]) -> list[Draft]:
         """Each question with the task's instruction before it, and the task's passage as its context."""
-        lead = split_task_lead(self.layout, self.lines_before(start))
+        above = self.lines_before(start)
+        lead = split_task_lead(self.layout, above[:-1] if above and _heads_columns(above[-1]) else above)
         instruction = " ".join(self.layout.text(lead.instruction).split())
         real = [question for question in questions if not self.is_example(question[0])]
         return [
@@ -71,6 +77,11 @@ class Task:
             )
             for ordinal, (entry, text, options) in enumerate(real, 1)
         ]
+
+
+def _heads_columns(line: Line) -> bool:
+    cells = line.cells(0.9)
+    return len(cells) > 1 and all(len(cell.words) <= 3 and not cell.text.endswith(("?", ")")) for cell in cells)
 
 
 def numbered(line: Line) -> tuple[str | None, Line | None]:
@@ -119,6 +130,8 @@ def _continues(layout: Layout, entry: Entry, line: Line, number: str | None) -> 
     hangs = line.indent > entry.whole[0].indent + 0.5 * line.size
     if line.bold > above.bold or (number and not hangs):
         return False
+    if all(ONLY_BLANKS.fullmatch(own.text) for own in entry.lines):
+        return not number
     if above.column is not line.column:
         return line.text[0].islower()
     return layout.prose.close_below(above, line, 1.35) and (hangs or line.text[0].islower() or above.wraps_into(line))

@@ -1,0 +1,117 @@
+"""What stands beside the text and is no part of it: points, the marker's boxes, notes at numbers, line numbers."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from estdata.documents.labels import label_of
+from estdata.documents.model import Line, Page
+from estdata.documents.prose import SENTENCE_END
+from estdata.languages import Language
+
+RIGHT_MARGIN = 0.75
+LINE_NUMBER_STEP = 5
+_ROOM_FOR_A_SCORE = re.compile(r"[☐□_.…/ ]+")
+_AMOUNT = re.compile(r"\d+(?:[.,]\d+)?")
+_LINE_NUMBER = re.compile(r"\(?(\d{0,2}[05])\)?")
+
+
+def remove_scores(pages: Sequence[Page], language: Language) -> None:
+    """Take out the points in the right margin, with the boxes and lines that the marker writes the score on."""
+    points, room = language.pattern("points"), _ROOM_FOR_A_SCORE.pattern
+    score = re.compile(rf"(?:{room})?(?:[(\[]?\d+(?:[.,]\d)?\s?{points}\.?[)\]]?|\[\d\]|(?<=/)\d+)(?:{room})?")
+    for page in pages:
+        margin = [f for f in page.fragments if f.x0 > RIGHT_MARGIN * page.width and len(f.words) <= 5]
+        scores = [f for f in margin if score.fullmatch(f.text) and not _is_an_option(f, page)]
+        if scores:
+            rooms = [f for f in margin if _ROOM_FOR_A_SCORE.fullmatch(f.text) or language.means(f.text, "points")]
+            rooms = [f for f in rooms if not any(_is_its_text(other, f) for other in margin if other not in scores)]
+            gone = {*scores, *(f for f in rooms if any(_in_one_lane(f, other) for other in scores))}
+            page.fragments = [fragment for fragment in page.fragments if fragment not in gone]
+
+
+def _is_its_text(text: Line, box: Line) -> bool:
+    return abs(text.base - box.base) < 2 and 0 <= text.x0 - box.x1 < 1.5 * box.size
+
+
+def _is_an_option(fragment: Line, page: Page) -> bool:
+    """`D. 4 points` in a row of options."""
+    before = (f for f in page.fragments if abs(f.base - fragment.base) < 2 and 0 < fragment.x0 - f.x1 < 3 * f.size)
+    return any(label_of(f.words[-1].text) and len(f.words) == 1 for f in before)
+
+
+def _in_one_lane(room: Line, score: Line) -> bool:
+    apart = max(room.x0 - score.x1, score.x0 - room.x1)
+    beside = abs(room.base - score.base) < score.size and apart < 2 * score.size
+    return beside or (apart < 0 and abs(room.base - score.base) < 2.5 * score.size)
+
+
+def remove_number_notes(pages: Sequence[Page], language: Language) -> None:
+    """Take out the short lines stacked under each `Question 3`, where they give its score in the same words."""
+    heading = re.compile(rf"{language.pattern('question')} \d+")
+    stacks = [
+        (page, _stack_under(fragment, page))
+        for page in pages
+        for fragment in page.fragments
+        if len(fragment.words) == 2 and fragment.words[1].text.isdecimal() and heading.fullmatch(fragment.text)
+    ]
+    counts = Counter(wording for _, stack in stacks for wording in set(map(_wording, stack)))
+    usual = {wording for wording, count in counts.items() if count >= max(3, 0.6 * len(stacks))}
+    if not any("#" in wording and re.search(r"[^\W\d]{4}", wording) for wording in usual):
+        return
+    for page, stack in stacks:
+        end = max((at + 1 for at, fragment in enumerate(stack) if _wording(fragment) in usual), default=0)
+        page.fragments = [fragment for fragment in page.fragments if fragment not in stack[:end]]
+
+
+def _wording(fragment: Line) -> str:
+    return _AMOUNT.sub("#", fragment.text)
+
+
+def _stack_under(heading: Line, page: Page) -> list[Line]:
+    below = (f for f in page.fragments if 0 < f.base - heading.base < 8 * heading.size and abs(f.x0 - heading.x0) < 15)
+    stack: list[Line] = []
+    for fragment in sorted(below, key=lambda fragment: fragment.base):
+        if len(fragment.words) > 5 or fragment.text.endswith(SENTENCE_END) or label_of(fragment.words[0].text):
+            break
+        stack.append(fragment)
+    return stack
+
+
+def without_line_numbers(lines: Sequence[Line]) -> list[Line]:
+    """A passage's 5, 10, 15 stand as many lines apart as they count, which no other numbers do."""
+    found = {index: number for index, line in enumerate(lines) if (number := _line_number(line))}
+    kept = list(lines)
+    for index, (value, rest) in found.items():
+        steps = (-LINE_NUMBER_STEP, LINE_NUMBER_STEP)
+        counts_lines = any(index + step in found and found[index + step][0] == value + step for step in steps)
+        if not counts_lines and not (value == LINE_NUMBER_STEP and _interrupts(lines, index, rest)):
+            continue
+        if any(label_of(line.words[0].text) and line.x0 < rest.x0 - 2 for line in lines[max(index - 3, 0) : index]):
+            continue
+        kept[index] = rest
+        if value == LINE_NUMBER_STEP and index >= value - 1:
+            first = lines[index - value + 1]
+            if first.words[0].text == "1" and first.words[1:] and first.words[0].x1 < rest.x0:
+                kept[index - value + 1] = first.part(first.words[1:])
+    return kept
+
+
+def _line_number(line: Line) -> tuple[int, Line] | None:
+    """The multiple of five that stands apart at either end of a line of prose, and the line without it."""
+    words = line.words
+    if len(words) < 3:
+        return None
+    if (first := _LINE_NUMBER.fullmatch(words[0].text)) and words[1].x0 - words[0].x1 > 0.5 * line.size:
+        return int(first[1]), line.part(words[1:])
+    if words[-1].x0 - words[-2].x1 > line.size and (last := _LINE_NUMBER.fullmatch(words[-1].text)):
+        return int(last[1]), line.part(words[:-1])
+    return None
+
+
+def _interrupts(lines: Sequence[Line], index: int, rest: Line) -> bool:
+    """Whether the number stands in the middle of a paragraph's sentence."""
+    above = lines[max(index - 3, 0) : index]
+    is_prose = len(above) == 3 and all(len(line.words) > 5 and not label_of(line.words[0].text) for line in above)
+    goes_on = is_prose and not above[-1].text.endswith(SENTENCE_END) and abs(above[-1].x0 - rest.x0) < 2
+    return goes_on and rest.base - above[-1].base < 1.7 * rest.size and not lines[index].words[0].style.bold

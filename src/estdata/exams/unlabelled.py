@@ -1,0 +1,65 @@
+"""Options with no letter or box: an indented list, bullets, or words in a row to underline."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from estdata.documents.labels import label_of
+from estdata.documents.model import Line
+from estdata.documents.prose import SENTENCE_END
+from estdata.exams.draft import Draft, Option
+from estdata.exams.layout import ONLY_BLANKS, Layout
+
+MAX_OPTIONS = 8
+_BULLETS = "•▪◦–-·o"
+
+
+def read_unlabelled(layout: Layout, number: str, text: Sequence[Line], lines: list[Line]) -> Draft | None:
+    """`text` is the block without its number. The draft is tentative, as any list looks like this."""
+    if len(text) < 2 or any(ONLY_BLANKS.fullmatch(line.words[-1].text) for line in text[1:]):
+        return None
+    start = next((at for at in range(1, len(text)) if _ends_stem(text[at - 1], text[at])), len(text))
+    entries = _in_a_row(text[start:]) or _in_a_list(text[start:], lines[0].indent)
+    if not 2 <= len(entries) <= MAX_OPTIONS or any(_has_label(entry[0]) for entry in entries):
+        return None
+    options = [Option("", " ".join(layout.text(entry).split()), entry) for entry in entries]
+    draft = Draft(number, layout.text(text[:start]), options, lines, tentative=True)
+    if any(len(entry) > 1 for entry in entries):
+        draft.flag("layout", "The options have no letters, so it is not sure where each one ends.")
+    return draft
+
+
+def _ends_stem(line: Line, below: Line) -> bool:
+    return abs(line.indent - below.indent) > 1 or line.bold > below.bold or line.text.endswith(("?", ":"))
+
+
+def _has_label(line: Line) -> bool:
+    label = label_of(line.words[0].text)
+    return bool(label and (")" in label.wrapper or label.name in ("A", "1")) and len(line.words) > 1)
+
+
+def _in_a_row(lines: Sequence[Line]) -> list[list[Line]]:
+    cells = lines[0].cells() if len(lines) == 1 else []
+    return [[cell] for cell in cells] if len(cells) > 1 else []
+
+
+def _in_a_list(lines: Sequence[Line], margin: float) -> list[list[Line]]:
+    if not lines or any(len(line.cells(2.5)) > 1 for line in lines):
+        return []
+    entries: list[list[Line]] = []
+    if lines[0].words[0].text in _BULLETS:
+        for line in lines:
+            if line.words[0].text == lines[0].words[0].text and line.words[1:]:
+                entries.append([line.part(line.words[1:])])
+            elif entries and line.indent > lines[0].indent + 2:
+                entries[-1].append(line)
+            else:
+                return []
+        return entries
+    if lines[0].indent < margin + lines[0].size or any(abs(line.indent - lines[0].indent) > 1 for line in lines):
+        return []
+    entries = [[lines[0]]]
+    for above, below in pairwise(lines):
+        if not above.wraps_into(below) or above.text.endswith(SENTENCE_END):
+            entries.append([])
+        entries[-1].append(below)
+    return entries
