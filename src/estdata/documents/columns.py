@@ -95,6 +95,8 @@ def _bands(page: Page, fragments: list[Line], x: float) -> list[_Band]:
     def crosses(f: Line) -> bool:
         if f.x1 < x - 1.5 * f.size or f.x0 >= x - 0.8 * f.size:
             return False
+        if x + 0.3 * f.size < f.x1 < x + f.size and f.x0 < x - 10 * f.size and _has_text_to_its_right(f, fragments):
+            return False  # a line that overruns its column
         return f.x1 > x + 0.3 * f.size or _labels_what_follows(f, fragments)
 
     walls = [(f.base - 0.45 * f.size, f.base + 0.45 * f.size) for f in fragments if crosses(f)]
@@ -116,6 +118,10 @@ def _bands(page: Page, fragments: list[Line], x: float) -> list[_Band]:
         if band.left and len(band.right) > 1:
             band.evidence = _evidence(band, x)
     return bands
+
+
+def _has_text_to_its_right(fragment: Line, fragments: list[Line]) -> bool:
+    return any(abs(f.base - fragment.base) < 0.5 * f.size and f.x0 > fragment.x1 + f.size for f in fragments)
 
 
 def _labels_what_follows(fragment: Line, fragments: list[Line]) -> bool:
