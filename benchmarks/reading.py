@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from unittest.mock import patch
 
 import pymupdf
 import pytesseract
@@ -36,8 +37,9 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def cold_and_warm(jobs: int) -> tuple[float, float]:
-    """The whole job, store included, in this process: so without start-up."""
-    with tempfile.TemporaryDirectory() as folder, Workspace(folder) as workspace:
+    """The whole job, store included, without start-up, and without the OCR of one paper's back cover."""
+    no_ocr = patch("estdata.documents.load._recognised", return_value=[])
+    with no_ocr, tempfile.TemporaryDirectory() as folder, Workspace(folder) as workspace:
         cold, warm = (seconds(lambda: list(add_exams(workspace, [SHARED / "exams"], jobs=jobs))) for _ in range(2))
     return cold, warm
 

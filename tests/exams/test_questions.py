@@ -210,3 +210,9 @@ def test_keys_are_paired_by_name_or_folder(tmp_path, files, expected):
     pairs, _ = pair_files([tmp_path], "et")
     found = {pair.name: pair.key and pair.key.relative_to(tmp_path).as_posix() for pair in pairs}
     assert found == expected
+
+
+def test_the_rows_of_a_table_of_gap_options_are_not_options(tmp_path):
+    text = "Eile käis Mari koos (1) ______ turul ja nad ostsid sealt kaks kilo (2) ______ ja mett."
+    rows = ["*Ülesanne 1", "*Vali igasse lünka sobiv sõna.", text, "\tA\tB", "1.\tema\temaga", "2.\tõunu\tõunad"]
+    assert [c.options for c in contents(read(tmp_path, rows))] == [["ema", "emaga"], ["õunu", "õunad"]]

@@ -1,5 +1,8 @@
 """Drawings that are part of the text: tick boxes, lines to write on, and fraction bars."""
 
+from bisect import bisect
+from operator import attrgetter
+
 from estdata.documents.model import DRAWN, TICK_BOX, Line, Page, Shape, Style, Word, enclosing
 from estdata.documents.rows import rows_of
 
@@ -7,6 +10,7 @@ MIN_BOX, MAX_BOX = 5.0, 22.0
 CROSSED_BOX = "☒"
 CROSSES = frozenset("xX×✗✘✓✔√+")
 MAX_RULES = 1500
+_X0 = attrgetter("x0")
 
 
 def spell_out_drawings(page: Page) -> None:
@@ -15,7 +19,7 @@ def spell_out_drawings(page: Page) -> None:
     if not page.fragments or len(rules) > MAX_RULES:
         return
     level = [rule for rule in rules if rule.width > rule.height]
-    upright = [rule for rule in rules if rule.width <= rule.height]
+    upright = sorted((rule for rule in rules if rule.width <= rule.height), key=_X0)
     marks = [shape for shape in page.shapes if shape.kind in ("curve", "blob") and shape.x1 - shape.x0 <= MAX_BOX]
     for square in _squares(page, level, upright):
         _add_tick_box(page, square, marks)
@@ -26,7 +30,8 @@ def spell_out_drawings(page: Page) -> None:
 
 def _joined(rule: Shape, upright: list[Shape]) -> bool:
     y = rule.y0
-    return any(side.y0 - 2 < y < side.y1 + 2 and rule.x0 - 3 < side.x0 < rule.x1 + 3 for side in upright)
+    near = upright[bisect(upright, rule.x0 - 3, key=_X0) : bisect(upright, rule.x1 + 3, key=_X0)]
+    return any(side.y0 - 2 < y < side.y1 + 2 for side in near)
 
 
 def _squares(page: Page, level: list[Shape], upright: list[Shape]) -> list[Shape]:
@@ -50,13 +55,13 @@ def _squares(page: Page, level: list[Shape], upright: list[Shape]) -> list[Shape
 
 def _add_tick_box(page: Page, square: Shape, marks: list[Shape]) -> None:
     y = (square.y0 + square.y1) / 2
-    beside = [
-        fragment for fragment in page.fragments if abs(fragment.base - 0.35 * fragment.size - y) < fragment.size * 0.7
-    ]
+    beside = [f for f in page.fragments if -0.35 * f.size < f.base - y < 1.05 * f.size]
     inside = [fragment for fragment in beside if any(square.x0 < word.middle < square.x1 for word in fragment.words)]
     if not beside or any(fragment.words[0].text not in CROSSES for fragment in inside):
         return
-    inner = [mark for mark in marks if square.holds(mark.x0, mark.y0, 1) and square.holds(mark.x1, mark.y1, 1)]
+    inner = [
+        m for m in marks if square.y0 - 1 <= m.y0 <= square.y1 and m.x0 >= square.x0 - 1 and square.holds(m.x1, m.y1, 1)
+    ]
     crossed = inside or any(s.width < 0.9 * square.width or s.kind == "curve" != square.kind for s in inner)
     for fragment in inside:
         page.fragments.remove(fragment)

@@ -20,6 +20,7 @@ _BOLD_NAME = re.compile(r"bold|black|heavy|demi|cmbx|cmssbx|medi(?!um)", re.IGNO
 _MATHS_SIGN = re.compile("[\u2190-\u22ff]")
 _UNREADABLE = re.compile("[\ufffd\x00-\x08\x0e-\x1b\x7f-\x9f\ue000-\uefff]")
 _VOWEL = re.compile("[aeiouyAEIOUY]|[^\x00-\x7f]")
+_GROUNDS = ("fill", "blob", "image")
 _PAINTED = 16 | 32
 _IMAGE, _VECTOR = 1, 3
 MIN_SIZE = 3.0
@@ -48,7 +49,9 @@ def read_text_layer(source: pymupdf.Page) -> Page:
     fonts = {span["font"] for span in spans if _MATHS_SIGN.search(span["text"])}
     repairs = {font: glyphs.misnamed_symbols(source, font) for font in fonts}
     for line in (line for line in lines if line["dir"][0] > 0.995):
-        page.fragments += _fragments([span for span in line["spans"] if _visible(span, page)], repairs)
+        page.fragments += _fragments(
+            [span for span in line["spans"] if not span["pieces"] or _visible(span, page)], repairs
+        )
     return page
 
 
@@ -155,8 +158,8 @@ def _visible(span: Json, page: Page) -> bool:
         return True
     if span["size"] > 26:
         return False  # a watermark
-    grounds = (shape for shape in page.shapes if shape.kind in ("fill", "blob", "image"))
-    return light < 0.97 or any(shape.holds((x0 + x1) / 2, (y0 + y1) / 2) for shape in grounds)
+    x, y = (x0 + x1) / 2, (y0 + y1) / 2
+    return light < 0.97 or any(s.kind in _GROUNDS for s in page.shapes if s.y0 <= y <= s.y1 and s.x0 <= x <= s.x1)
 
 
 @lru_cache(maxsize=512)

@@ -8,6 +8,7 @@ from estdata.documents.labels import Label, label_of
 from estdata.documents.model import Line, Word
 
 _GLUED = re.compile(r"([*+]?)(\(?[^\W_]\)|[A-Ha-h]\.(?=[^\W_][^.]|\d)|[☐□☒☑○\uf000-\uf0ff])(?=[^.,;:)]|$)")
+_MAY_BE_DAMAGED = re.compile(r" [)\].](?:-| |$)|(?:^| )[*+]?(?:\(?\w\)|[A-Ha-h]\.|[☐□☒☑○\uf000-\uf0ff])\S")
 _MISREAD = {"A": "4ÄÅ^", "B": "836ß", "C": "©€O0G6EQ(", "D": "0OQPÕA", "E": "ÉF£€", "1": "IL|İ!", "5": "S$"}
 _MISREAD_LABEL = re.compile(r"[(\[{]?(\S)\S?[).,}\]:]{1,2}")
 _BOX_AS_TEXT = re.compile(r"[\[\]|_LIJlDO0U□]{1,3}")
@@ -15,7 +16,7 @@ _BOX_AS_TEXT = re.compile(r"[\[\]|_LIJlDO0U□]{1,3}")
 
 def separate_labels(line: Line) -> Line:
     """Make each label one word: `A)Tartu` is two, `( A )` is one."""
-    if not any(len(word.text) <= 2 or not word.text[:4].isalnum() for word in line.words):
+    if not _MAY_BE_DAMAGED.search(line.text):
         return line
     words: list[Word] = []
     for word in line.words:

@@ -88,12 +88,13 @@ class GapText:
 def read_gap_text(task: Task) -> TaskReading | None:
     layout = task.layout
     text = " ".join(line.text for line in task.lines_before(task.span.stop))
-    if len(_ANY_GAP.findall(text)) < 2 or len(layout.runs_in(task.span)) > len(task.runs):
+    if len(_ANY_GAP.findall(text)) < 2:
         return None
     table = _option_table(task)
     if table:
         return _with_own_options(task, *table)
-    if len(task.runs) > 1:
+    # Options numbered (1), (2) look like gaps.
+    if len(task.runs) > 1 or len(layout.runs_in(task.span)) > len(task.runs):
         return None
     return _with_bank(task) or _with_inline_options(task)
 
