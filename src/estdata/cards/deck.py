@@ -19,6 +19,7 @@ def read_deck(faces: Sequence[Face], language: Language) -> tuple[Reading, list[
     sides = read_sides(faces, language)
     pairs = {side: pair for pair in pair_sides(sides) for side in (pair.first, pair.second)}
     counts = Counter(len(draft.options) for side in sides for draft, _ in side.questions)
+    kinds = Counter(fit.kind for side, pair in pairs.items() for fit in pair.fits[side])
     reading, excerpts = Reading(detected=SourceInfo(lang=language.code)), []
     for side in sides:
         pair = pairs.get(side)
@@ -36,6 +37,8 @@ def read_deck(faces: Sequence[Face], language: Language) -> tuple[Reading, list[
                 )
                 continue
             _settle_answer(draft, turn, side, fit, pair)
+            if fit.kind == "letter" and kinds["text"] > kinds["letter"]:
+                draft.flag("key-doubt", "The answer is a lone letter, where the deck's other answers are spelled out.")
             usual, times = counts.most_common(1)[0]
             if len(draft.options) != usual and times >= 0.7 * counts.total():
                 draft.flag(

@@ -102,7 +102,9 @@ def _fragment(snippet: Snippet, own: list[OcrWord], size: float, unit: float, bo
     words = []
     for text, confidence, left, _, width, _ in _rejoined(own):
         word = Word(text, left * unit, (left + width) * unit, snippet.base * unit, points, style, confidence=confidence)
-        if any(left <= x <= left + width for x in scripts):
+        # The hook of a question mark stands above the line too.
+        asks = text.endswith("?") and text[-5:-1].isalpha() and len(text) > 4
+        if any(left <= x <= left + width - asks * size for x in scripts):
             word.confidence = 0  # Tesseract reads m² as m? and is sure of it
         words.append(word)
     return Line(words)
