@@ -13,6 +13,7 @@ from .text import (
     EXPLANATION,
     QUOTES,
     REFUSAL,
+    SECOND_THOUGHT,
     bare,
     final_text,
     labelled,
@@ -21,6 +22,7 @@ from .text import (
     unbolded,
     unmarked,
 )
+from .wordings import other_wordings, plainly_typed, shortened
 
 _LOOKALIKES = str.maketrans("АВСЕΑΒＡＢＣＤＥ", "ABCEABABCDE")
 _OPTION_WORD = r"(?:(?:vastuse?)?varian[td]\w*|valik\w*|täht|option|choice|letter)"
@@ -36,7 +38,8 @@ _ENGLISH = re.compile(r"\b(?:the|is|of|this|that|think|would|believe|choose|am|n
 _ENGLISH_WORD = re.compile(r"[AI] (?!(?:is|or|and|because|since|as|seems|fits|was)\b)[a-z]")
 _INITIAL = re.compile(r"[A-Z]\. [A-Z]\. \w")
 _DENIED_BEFORE = re.compile(
-    r"\b(?:mitte|ega|pole|ei (?:ole|sobi|saa olla|vali)|välista\w+|erinevalt|not|nor|neither|isn.t|rather than|unlike)"
+    r"\b(?:mitte|ega|pole|ei (?:ole|sobi|saa olla|vali)|välista\w+|erinevalt|kuigi|ehkki"
+    r"|not|nor|neither|isn.t|rather than|unlike|although)"
     rf"(?: (?:kindlasti|ka|see|be|{_OPTION_WORD}))*{_WRAP}$",
     re.I,
 )
@@ -64,8 +67,9 @@ _EITHER = r"või|ja|kui ka|ning|ehk|or|and"
 _FILLER = rf"ka|kui|siis|hoopis|aga|võib-olla|võibolla|võib olla|vist|äkki|maybe|perhaps|possibly|also|{_OPTION_WORD}"
 _JOINT = re.compile(rf"(?:[^\w\n]|\b(?:{_EITHER}|{_FILLER})\b)*", re.I)
 _ALTERNATIVE = re.compile(rf"/|&|\b(?:{_EITHER}|võib-olla|maybe)\b", re.I)
-_SECOND_THOUGHT = re.compile(
-    r"[.,!?…–—] ?(?:ei,|(?:ei |aga )?(?:oot\w*|tegelikult|parandan|vabandust|wait|actually)\b)", re.I
+_CUE = re.compile(
+    r"^(?:\w+ )?(?<!vale )(?:liik|klass|kategooria|märgend|järeldus|tulemus|class|label|category|conclusion):",
+    re.I | re.M,
 )
 _LETTER_MARK = re.compile(r"(?:[-*•] )?\(?[A-Z][).:]")
 _ORDINALS = ["esimene|first", "teine|second", "kolmas|third", "neljas|fourth", "viies|fifth"]
@@ -104,6 +108,7 @@ class _Reader:
             (line, self.written),
             (text, self.options),
             (same_form(text), [same_form(option) for option in self.options]),
+            (plainly_typed(text), [plainly_typed(option) for option in self.options]),
         ):
             if wanted and (same := frozenset(n for n, form in enumerate(forms) if form == wanted)):
                 return same
@@ -111,7 +116,7 @@ class _Reader:
         if marker and (marked := self._letter(marker[1])) and (named := self.whole(line[marker.end() :], by_text=True)):
             # A letter with another option's text is left for `mentions` to find ambiguous.
             return marked & named
-        return letter or self._misspelt(same_form(text))
+        return letter or self._misspelt(same_form(text)) or shortened(text, self.options)
 
     def named(self, text: str) -> list[_Mention]:
         runs: list[_Mention] = []
@@ -152,6 +157,10 @@ class _Reader:
             if len(option) > 1 or option.isdigit():
                 pattern = rf"(?<![\w−-])(?<!\d[.,/]){re.escape(option)}(?!\w|-\w|[.,/]\d)"
                 found += (_Mention(frozenset([index]), *hit.span()) for hit in re.finditer(pattern, text, re.I))
+        as_written = {place for mention in found for place in range(mention.start, mention.end)}
+        for index, start, end in other_wordings(text, self.options):
+            if end - 1 not in as_written:
+                found.append(_Mention(frozenset([index]), start, end))
         for index, ordinal in enumerate(_ORDINALS[: len(self.options)]):
             # `teine variant` may also mean another option, so the words must end their clause.
             places = re.finditer(
@@ -202,8 +211,10 @@ def chosen_options(reply: str, options: Sequence[str], by_text: bool = False) ->
         return frozenset()
     if "\n" not in text and (whole := reader.whole(text)):
         return whole
-    for rest in labelled(text):
+    for rest in labelled(text) or labelled(_CUE.sub("Vastus:", text)):
         line, *others = lines_of(rest)
+        if chosen := _on_second_thought(reader, "\n".join(others)):
+            return chosen
         if chosen := reader.whole(line):
             # A bare letter right under the first is a second guess; a list of the options is not.
             return chosen | (reader.whole(others[0]) if others and len(bare(others[0])) == 1 else frozenset())
@@ -215,9 +226,21 @@ def chosen_options(reply: str, options: Sequence[str], by_text: bool = False) ->
     return _unlabelled(reader, text, marked)
 
 
+def _on_second_thought(reader: _Reader, text: str) -> frozenset[int]:
+    """What the text settles on after `Oota` or its like, with no new label."""
+    *withdrawn, after = SECOND_THOUGHT.split(text)
+    mentions = reader.mentions(after) if withdrawn else []
+    affirmed = [mention for mention in mentions if mention.stands_with(after, _AFFIRMED_BEFORE, _AFFIRMED_AFTER)]
+    # `Tegelikult sobib A ainult siis, kui...` withdraws nothing.
+    settled = [
+        mention for mention in affirmed if re.match(r"(?m)\)?(?:[.!]|$|, sest| on õige\.)", after[mention.end :])
+    ]
+    return settled[-1].options if settled else frozenset()
+
+
 def _in_labelled_line(reader: _Reader, line: str) -> frozenset[int]:
     mentions = reader.mentions(line)
-    if mentions and (second_thought := _SECOND_THOUGHT.search(line, mentions[0].end)):
+    if mentions and (second_thought := SECOND_THOUGHT.search(line, mentions[0].end)):
         mentions = [mention for mention in mentions if mention.start >= second_thought.end()] or mentions
         return mentions[0].options
     # Where the question asks what is not so, the answer's own explanation denies it: `B) Tartu ei ole saar`.

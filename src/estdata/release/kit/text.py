@@ -26,8 +26,10 @@ _REWRITES = [
         (r"[^\S\n]+", " "),
         (r"：", ":"),
         (r"\\'", "'"),
+        (r"(?<=\w) ?\\[ ,;] ?", " "),
         (r"^ ?```[\w-]* ?$|```|^ ?(?:-{3,}|\*{3,}|_{3,}) ?$", ""),
         (r"^ ?(?:#{1,6} |> ?(?=\D\D))", ""),
+        (r"\$(\\(?:text|math)\w*\{[^{}]*\})\$", r"\1"),
         (r"\\(?:text|math)(?:bf|rm|it)?\{([^{}]*)\}", r"\1"),
         (r"\$*\\boxed\{((?:[^{}]|\{[^{}]*\})*)\}\$*", r"\nVastus: \1\n"),
         (r"\\[()\[\]]|\$\$|</?(?:p|u|span|div|code)>", ""),
@@ -45,28 +47,36 @@ _REWRITES = [
     ]
 ]
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
-_NOUN = r"(?:(?:lõpp|lühi)?vastus(?:eks|e?variant|e?variandiks)?|answer|ответ)"
-_SURE = r"(?:õige|õigeks|õigeim|lõplik|korrektne|parim|minu|final|correct|right|best|my)"
+_NOUN = r"(?:(?:lõpp|lühi)?vastus(?:eks|e?variant|e?variandiks)?|answer|vastaus|antwort|ответ)"
+_SURE = r"(?:õige|õigeks|õigeim|lõplik|korrektne|parim|minu|final|correct|right|best|my|oikea)"
 _AFTER_ALL = r"(?:seega|järelikult|ikkagi|siiski|hoopis|tegelikult|therefore|thus|actually)"
 _IS = rf"(?:on|oleks|peaks olema|is|would be|should be)\b(?: (?:siis|{_AFTER_ALL})\b)?"
 _MARK = r"(?: ?\([^()\n]{0,30}\))?(?: ?[:=→]| ?->| [–—-](?= )|[–—]|$)"
 _NOT_WRONG = r"(?<!vale )(?<!wrong )(?<!incorrect )(?<!teine )(?<!võimalik )(?<!alternatiivne )(?<!alternative )"
 _FIRM_LABEL = re.compile(
     rf"(?:\b{_SURE} (?:{_NOUN}|variant|valik|option|choice)(?: {_IS}(?: ?:)?|{_MARK})"
-    rf"|\b{_NOUN} (?:on|is) {_AFTER_ALL}\b|\b{_AFTER_ALL},? (?:on {_NOUN}(?= )|(?:the )?{_NOUN} {_IS}(?! ?:))"
+    rf"|\b{_NOUN} (?:on|is) {_AFTER_ALL}\b|\b{_AFTER_ALL},? (?:on (?:{_SURE} )?{_NOUN}(?= )"
+    rf"|(?:the )?{_NOUN} {_IS}(?! ?:))"
     rf"|{_NOT_WRONG}\b{_NOUN}(?: {_IS} ?:|(?: ?\([^()\n]{{0,30}}\))?(?: ?[:=→]| ?->| [–—-](?= )))|^{_NOUN}$)",
     re.I | re.M,
 )
 _LOOSE_LABEL = re.compile(rf"{_NOT_WRONG}\b{_NOUN} {_IS}", re.I)
-_NEXT_QUESTION = re.compile(r"^(?:küsimus|question)(?: \d+)?:", re.I | re.M)
+_NEXT_QUESTION = re.compile(r"^(?:(?:testi |järgmine )?küsimus|question|ülesanne|fraas|phrase)(?: \d+)?:", re.I | re.M)
+LIST_MARK = re.compile(r"^(?:[-*•–—]|\d{1,2}[.)]) ")
+ARROW = re.compile(r" ?(?:→|->|=>|⇒|➡) ?")
 COURTESY = re.compile(
     r"^(?:(?:muidugi|loomulikult|kindlasti|hea meelega|selge|olgu|hästi|tere|hea küsimus|sure|certainly|of course|okay)"
     r"(?:[!.]\s+|, ))+",
     re.I,
 )
 EXPLANATION = re.compile(
-    r"(?:^|(?<=[.!?] ))\(?(?:selgitus\w*|põhjendus|märkus|parandused|muudatused|kommentaar|explanation|note|changes)"
-    r"(?: ?:|$)",
+    r"(?:^|(?<=[.!?] ))\(?(?:selgitus\w*|põhjendus|perustelu\w*|selitys|märkus|parandused|muudatused|kommentaar"
+    r"|explanation|note|changes)(?: ?:|$)",
+    re.I | re.M,
+)
+SECOND_THOUGHT = re.compile(
+    r"(?:^|[.,!?…–—] ?)(?:ei,|(?:ei |aga |but )?(?:oot(?:a|ke|-oot)?|tegelikult|parandan|parandus(?=:)|vabandust"
+    r"|eksisin|wait|actually|sorry|correction(?=:))\b)",
     re.I | re.M,
 )
 REFUSAL = re.compile(
