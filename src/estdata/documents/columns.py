@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
 
 from estdata.documents.labels import Label, label_of
-from estdata.documents.model import Column, Line, Page
+from estdata.documents.model import Column, Line, Page, Shape
 from estdata.documents.rows import rows_of
 
 MIN_SPLITTABLE_WIDTH = 300
@@ -24,7 +24,19 @@ class _Band:
     evidence: int = 0
 
 
-def reading_order(pages: Sequence[Page]) -> list[Line]:
+def reading_order(pages: Sequence[Page], dividers: Collection[Line] = ()) -> list[Line]:
+    """`dividers` are fragments that no column runs past, however short: the headings of a one-column document."""
+    kept = [page.shapes for page in pages]
+    for page in pages if dividers else ():
+        own = [fragment for fragment in page.fragments if fragment in dividers]
+        page.shapes = page.shapes + [Shape(0, f.top, page.width, f.top, "rule") for f in own]
+    lines = _ordered(pages, may_expect_columns=not dividers)
+    for page, shapes in zip(pages, kept, strict=True):
+        page.shapes = shapes
+    return lines
+
+
+def _ordered(pages: Sequence[Page], may_expect_columns: bool) -> list[Line]:
     gutters: list[float | None] = []
     for page in pages:
         gutters.append(_best_gutter(page, page.fragments, gutters[-2:]))
@@ -32,7 +44,7 @@ def reading_order(pages: Sequence[Page]) -> list[Line]:
     for page, gutter in zip(pages, gutters, strict=True):
         others = [x for other, x in zip(pages, gutters, strict=True) if x and (other.number - page.number) % 2 == 0]
         others = others or [x for x in gutters if x]
-        usual = median(others) if others and 3 * sum(map(bool, gutters)) >= len(pages) else None
+        usual = median(others) if may_expect_columns and others and 3 * sum(map(bool, gutters)) >= len(pages) else None
         for slot, fragments in _flow(page, page.fragments, gutter or usual, usual is not None, ""):
             left, right = min(f.x0 for f in fragments), max(f.x1 for f in fragments)
             columns.append((Column(page, left, right, slot), fragments))
@@ -130,9 +142,8 @@ def _labels_what_follows(fragment: Line, fragments: list[Line]) -> bool:
     if not label or not (label.wrapper or label.kind == "upper"):
         return False
     could_be = len(fragment.words) == 1 or (")" in label.wrapper and label.kind != "digit")
-    return could_be and any(
-        abs(f.base - fragment.base) < 1 and 0 < f.x0 - fragment.x1 < 1.5 * f.size for f in fragments
-    )
+    reach = (3.5 if len(fragment.words) == 1 and label.wrapper else 1.5) * fragment.size
+    return could_be and any(abs(f.base - fragment.base) < 1 and 0 < f.x0 - fragment.x1 < reach for f in fragments)
 
 
 def _cell_borders(page: Page, x: float) -> list[tuple[float, float]]:

@@ -5,15 +5,18 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from estdata.documents.model import Line
 from estdata.documents.prose import Prose
+from estdata.exams.lanes import unfolded
 from estdata.exams.markers import Marker, Run, find_runs
 from estdata.exams.mending import mend_labels, separate_labels
-from estdata.exams.numbering import Number, find_numbers, letters_as_numbers, ordinals_as_numbers
+from estdata.exams.numbering import Number, find_numbers, letters_as_numbers, ordinals_as_numbers, romans_as_numbers
 from estdata.languages import Language
 
 BLANK_LINE = r"(?:_{2,}|\.{4,}|…[….]+|(?:[._] ){3,}[._])"
+AT_MOST = r"(?i:m[aá][xk]\w*\.?:? )"
 ONLY_BLANKS = re.compile(rf"(?:{BLANK_LINE}|[\s.,;:…☐□])*")
 _SCORE_RANGE = re.compile(r"\A\(0[–-]\d{1,2}\)")
 
@@ -24,20 +27,21 @@ class Layout:
     def __init__(self, lines: Sequence[Line], language: Language) -> None:
         self.lines = [separate_labels(line) for line in lines]
         mend_labels(self.lines)
+        self.lines = unfolded(self.lines)
         self.language = language
         self.prose = Prose(self.lines, language.words["conjunction"])
-        self.runs, numbered, parts = find_runs(self.lines)
-        numbers = find_numbers(self.lines, language) + letters_as_numbers(parts)
-        if not any(language.means(number.keyword, "task") for number in numbers if number.keyword):
-            numbers += ordinals_as_numbers(self.lines, language)
+        numbers = find_numbers(self.lines, language)
+        named = next((n.index for n in numbers if n.keyword and language.means(n.keyword, "task")), None)
+        # A key at the end may number the tasks otherwise.
+        numbers += romans_as_numbers(self.lines[:named], language) or ordinals_as_numbers(self.lines[:named], language)
+        headings = {number.index for number in numbers if number.bold and self._heads_a_task(number)}
+        self.runs, numbered, parts = find_runs(self.lines, headings)
+        numbers += letters_as_numbers(parts)
         self.numbers = sorted(numbers, key=lambda number: number.index)
         self._number_starts = [number.index for number in self.numbers]
         self._drop_stray_runs()
         self.lists = self._closing_lists(numbered)
-        usual = Counter(run.style for run in self.lists).most_common(1)
-        if usual and usual[0][1] > len(self.runs) / 2:
-            options = [run for run in self.lists if run.style == usual[0][0]]
-            self.runs = sorted(self.runs + options, key=lambda run: run.start)
+        self.runs = sorted({*self.runs, *self._numbered_options(headings)}, key=lambda run: run.start)
         self._run_starts = [run.start for run in self.runs]
         self.styles = Counter(run.style for run in self.runs)
         inside = {index for run in self.runs for index in range(run.start + (run.markers[0].first > 0), run.last + 1)}
@@ -55,6 +59,8 @@ class Layout:
 
     def text(self, lines: Sequence[Line]) -> str:
         """Running text without the points that a task is worth."""
+        if lines and len(lines[0].words) < 5 and self.points.fullmatch(lines[0].text):
+            lines = lines[1:]
         text = _SCORE_RANGE.sub("", self.prose.text(lines))
         return (self.points.sub("", text) if self._names_points.search(text) else text).strip()
 
@@ -67,8 +73,23 @@ class Layout:
     def points(self) -> re.Pattern[str]:
         amount = rf"\d+(?:[.,]\d)?(?:\s?[-–x×]\s?\d+)?\s?{self.language.pattern('points')}\.?"
         return re.compile(
-            rf"\s?[(\[](?:[^\W\d]+\.? )?{amount}[)\]]\.?|(?:^|(?<=[.?!:] )|(?<=\n)){amount}(?:\s*{BLANK_LINE})?$"
+            rf"\s?[(\[](?:[^\W\d]+\.? )?{amount}[)\]]\.?"
+            rf"|(?:^|(?<=[.?!:] )|(?<=\n))(?:{AT_MOST}|(?:{BLANK_LINE})? ?/ ?)?{amount}(?:\s*{BLANK_LINE})?$"
         )
+
+    def stem(self, lines: Sequence[Line]) -> str:
+        """A question's text. Points that follow an unfinished sentence are left out where that is the paper's habit."""
+        text = self.text(lines)
+        return self._last_points.sub("", text) if self._names_points.search(text) and self._points_come_last else text
+
+    @cached_property
+    def _last_points(self) -> re.Pattern[str]:
+        return re.compile(rf" \d{{1,2}}\s?{self.language.pattern('points')}$")
+
+    @cached_property
+    def _points_come_last(self) -> bool:
+        ends = ((line.text, self._last_points.search(line.text[-20:])) for line in self.lines)
+        return sum(bool(end and text[: -len(end[0])].endswith((".", "?"))) for text, end in ends) > 1
 
     @cached_property
     def stated_answer(self) -> re.Pattern[str]:
@@ -122,6 +143,26 @@ class Layout:
             for run, after in zip(closing, [*closing[1:], None], strict=False)
             if not after or styles[after.style] <= styles[run.style] or self._number_after(run.last) < after.start
         ]
+
+    def _heads_a_task(self, number: Number) -> bool:
+        if number.keyword:
+            return self.language.means(number.keyword, "task", "question")
+        return number.line.bold and bool(number.rest and self.language.regex("instruction").match(number.rest.text))
+
+    def _numbered_options(self, headings: set[int]) -> list[Run]:
+        """The lists that are options: most of the paper's, or those under questions that are numbered otherwise."""
+        usual = Counter(run.style for run in self.lists).most_common(1)
+        if usual and usual[0][1] > len(self.runs) / 2:
+            return [run for run in self.lists if run.style == usual[0][0]]
+        found = []
+        for run, following in pairwise(self.lists):
+            between = [
+                n for n in self.numbers if run.last < n.index <= following.start - (not following.markers[0].first)
+            ]
+            is_question = len(between) == 1 and between[0].index not in headings and between[0].before is not None
+            if is_question and run.style == following.style and between[0].wrapper != run.style.wrapper:
+                found += [run, following] * (len(run.markers) == len(following.markers) or not between[0].bold)
+        return found
 
     def _number_after(self, index: int) -> int:
         at = bisect_left(self._number_starts, index + 1)

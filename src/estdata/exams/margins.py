@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from estdata.documents.labels import label_of
 from estdata.documents.model import Line, Page
 from estdata.documents.prose import SENTENCE_END
+from estdata.exams.layout import AT_MOST
 from estdata.languages import Language
 
 RIGHT_MARGIN = 0.75
@@ -19,7 +20,9 @@ _LINE_NUMBER = re.compile(r"\(?(\d{0,2}[05])\)?")
 def remove_scores(pages: Sequence[Page], language: Language) -> None:
     """Take out the points in the right margin, with the boxes and lines that the marker writes the score on."""
     points, room = language.pattern("points"), _ROOM_FOR_A_SCORE.pattern
-    score = re.compile(rf"(?:{room})?(?:[(\[]?\d+(?:[.,]\d)?\s?{points}\.?[)\]]?|\[\d\]|(?<=/)\d+)(?:{room})?")
+    score = re.compile(
+        rf"(?:{room})?(?:[(\[]?{AT_MOST}?\d+(?:[.,]\d)?\s?{points}\.?[)\]]?|\[\d\]|(?<=/)\d+)(?:{room})?"
+    )
     for page in pages:
         margin = [f for f in page.fragments if f.x0 > RIGHT_MARGIN * page.width and len(f.words) <= 5]
         scores = [f for f in margin if score.fullmatch(f.text) and not _is_an_option(f, page)]

@@ -1,11 +1,11 @@
 """Runs of option markers: A B C in any punctuation, 1 2 3, or tick boxes. A sequence is the evidence, not a pattern."""
 
-import math
 import re
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import takewhile
 from typing import NamedTuple
 
 from estdata.documents.labels import Label, fold_letters, label_of
@@ -83,11 +83,12 @@ class Runs(NamedTuple):
     parts: list[Run]
 
 
-def find_runs(lines: Sequence[Line]) -> Runs:
+def find_runs(lines: Sequence[Line], headings: Container[int] = ()) -> Runs:
+    """No run goes on past the lines at `headings`."""
     styles: dict[RunStyle, list[Marker]] = defaultdict(list)
     depth = 0
     for index, line in enumerate(lines):
-        depth += len(line.text) > 12
+        depth += MAX_LINES_BETWEEN + 1 if index in headings else len(line.text) > 12
         for style, marker in _markers(index, line):
             marker.depth = depth
             styles[style].append(marker)
@@ -101,6 +102,9 @@ def find_runs(lines: Sequence[Line]) -> Runs:
         (run.start, len(run.markers)) for run in found.numbered if run.markers[0].text_from > run.markers[0].first + 1
     }
     others = [run for run in runs if run.style.kind != "digit" and (run.start, len(run.markers)) not in boxed]
+    lettered = [run.start for run in others if run.style.kind != "tick"]
+    # Boxes with lettered options between them are for the answers.
+    others = [run for run in others if run.style.kind != "tick" or not _holds_any(run, lettered)]
     for at, run in enumerate(others):
         last = found.options[-1] if found.options else None
         lists = [inner for inner in found.numbered if run.start < inner.start <= run.last + 3]
@@ -113,6 +117,11 @@ def find_runs(lines: Sequence[Line]) -> Runs:
     return found
 
 
+def _holds_any(run: Run, starts: list[int]) -> bool:
+    own = {marker.index for marker in run.markers}
+    return any(start not in own for start in starts[bisect(starts, run.start) : bisect(starts, run.last)])
+
+
 def _has_lists_under(run: Run, lists: list[Run]) -> bool:
     own_lines = {marker.index for marker in run.markers}
     below = [inner for inner in lists if inner.start not in own_lines]
@@ -120,13 +129,15 @@ def _has_lists_under(run: Run, lists: list[Run]) -> bool:
 
 
 def _has_options_inside(run: Run, following: list[Run]) -> bool:
-    if len(following) < len(run.markers) or any(marker.first for marker in run.markers) or not run.style.wrapper:
+    """Whether its entries have options under them, one run each. Some may be open questions, with none."""
+    if len(following) < 2 or following[0].start > run.last or not run.style.wrapper:
         return False
-    bounds = pairwise([*(marker.index for marker in run.markers), math.inf])
-    alike = len({inner.style for inner in following}) == 1 and following[0].style != run.style
-    return alike and all(
-        start <= inner.start and inner.last < stop for inner, (start, stop) in zip(following, bounds, strict=True)
-    )
+    starts = [marker.index for marker in run.markers]
+    inner = list(takewhile(lambda own: own.style == following[0].style != run.style, following))
+    places = [(bisect(starts, own.start), bisect(starts, own.last)) for own in inner]
+    places = places[: next((at + 1 for at, (start, _) in enumerate(places) if start == len(starts)), None)]
+    one_each = all(start == last for start, last in places) and len(set(places)) == len(places)
+    return one_each and len(places) >= max(2, len(starts) / 2) and not any(marker.first for marker in run.markers)
 
 
 def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
@@ -140,7 +151,9 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
         starred = at > 0 and words[at - 1].text in ("*", "+", "x", "X") and (at == 1 or word.glued)
         first = at - bool(starred or (before and before.kind == "tick" and label.kind != "tick"))
         after_number = first == 1 and bool(_STARTS_NUMBERED.fullmatch(words[0].text)) and label.kind != "digit"
-        leads = first == 0 or after_number or words[first].x0 - words[first - 1].x1 > word.size
+        after_number &= label.name in ("A", "F", "", "x")
+        after_blank = first == 1 and not words[0].text.strip("_.…")
+        leads = first == 0 or after_number or after_blank or words[first].x0 - words[first - 1].x1 > word.size
         text_from = at + 1
         if not label.wrapper and label.kind != "tick" and following and following.text in "-–—" and leads:
             spaced = at + 2 < len(words) and words[at + 2].x0 - following.x1 > 0.1 * word.size
@@ -249,7 +262,11 @@ def _convincing(run: Run) -> bool:
 
 def _tick_runs(markers: list[Marker], style: RunStyle, lines: Sequence[Line]) -> Iterator[Run]:
     groups: list[list[Marker]] = []
-    for marker in markers:
+    for marker, following in zip(markers, [*markers[1:], None], strict=True):
+        if marker.text_x is None and following and following.first <= 1 and following.text_x is not None:
+            alone = not groups or groups[-1][-1].text_x is not None
+            if alone and marker.first and marker.leads:
+                continue  # a box for the answer, beside the stem
         if not groups or not _same_list(groups[-1][-1], marker, lines):
             groups.append([])
         groups[-1].append(marker)
@@ -273,15 +290,19 @@ def _same_list(previous: Marker, marker: Marker, lines: Sequence[Line]) -> bool:
     if marker.index == previous.index:
         return True
     if marker.index - previous.index > 5 or (
-        marker.first and re.match(r"(\d+(\.\d+)*[.)]|[a-z][.)]|[A-Z]\)) ", marker.line.text)
+        marker.first and re.match(r"(\d+(\.\d+)*[.)]|\d+(\.\d+)+|\(?[a-z][.)]|\(?[A-Z]\)) ", marker.line.text)
     ):
         return False
     for index in range(previous.index + 1, marker.index):
         line = lines[index]
         hangs = line.indent > min(previous.x, marker.x) + 0.4 * line.size
-        if not hangs and (_STARTS_NUMBERED.match(line.text) or not lines[index - 1].wraps_into(line)):
+        if not hangs and (_STARTS_NUMBERED.match(line.text) or not _runs_on(lines[index - 1], line)):
             return False
     return marker.first == 0 or marker.text_x is None or marker.aligned(previous.x) != (previous.first == 0)
+
+
+def _runs_on(above: Line, line: Line) -> bool:
+    return above.wraps_into(line) or (line.text[0].islower() and not label_of(line.words[0].text))
 
 
 def _before_boxes(boxes: list[Marker]) -> list[Marker]:

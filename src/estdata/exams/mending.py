@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from estdata.documents.labels import Label, label_of
 from estdata.documents.model import Line, Word
@@ -18,6 +19,7 @@ def separate_labels(line: Line) -> Line:
     """Make each label one word: `A)Tartu` is two, `( A )` is one."""
     if not _MAY_BE_DAMAGED.search(line.text):
         return line
+    line = _with_dots_joined(line) if ". . . ." in line.text else line
     words: list[Word] = []
     for word in line.words:
         text = word.text
@@ -37,6 +39,17 @@ def separate_labels(line: Line) -> Line:
         else:
             words.append(word)
     return line if words == line.words else line.part(words)
+
+
+def _with_dots_joined(line: Line) -> Line:
+    """A dotted line may be typed with spaces, and its first dot is no part of the label before it."""
+    words: list[Word] = []
+    for is_dot, group in groupby(line.words, key=lambda word: word.text.rstrip(",;:?!") in (".", "..")):
+        own = list(group)
+        if is_dot and len(own) > 2:
+            own = [replace(own[0], text="".join(word.text for word in own).rjust(4, "."), x1=own[-1].x1)]
+        words += own
+    return line.part(words)
 
 
 def mend_labels(lines: Sequence[Line]) -> None:

@@ -9,11 +9,12 @@ from itertools import accumulate
 
 from estdata.documents.model import Line
 from estdata.documents.prose import SENTENCE_END
+from estdata.documents.roman import ROMAN_VALUES
 from estdata.exams.markers import Run
 from estdata.languages import Language
 
 _NUMBER = re.compile(
-    r"""(?:(?:_{2,}|\.{4,}|[☐□]|\(\s*\))\s*)?
+    r"""(?:(?:_{2,}|\.{4,}|…[….]+|[☐□]|\(\s*\))\s*)?
     (?:(?P<keyword>[^\W\d_]{2,12}|Q|№)\.?\s?(?:(?i:n[º°or]\.?|№|\#|number)\s?)?:?\s?)?
     (?P<open>[(\[]?)(?P<prefix>[A-Z]?)(?P<digits>\d{1,3}(?:\.\d{1,2}){0,2})
     (?P<close>\s?[.):\]]{1,2}-?(?!\d)|[º°]?\s?[-–—](?=\s|[^\W\d])|(?=\s|$))""",
@@ -75,7 +76,7 @@ def ordinals_as_numbers(lines: Sequence[Line], language: Language) -> list[Numbe
     headings = [
         (index, line)
         for index, line in enumerate(lines)
-        if len(line.words) == 2 and line.words[0].style.bold and line.words[0].text.isalpha()
+        if len(line.words) == 2 and line.words[0].style.bold and line.words[0].text.isalpha() and len(line.cells()) == 1
         if language.means(line.words[1].text, "task") and not language.means(line.words[0].text, "example")
     ]
     if len(headings) < 2 or len({line.text for _, line in headings[:2]}) < 2:
@@ -84,6 +85,27 @@ def ordinals_as_numbers(lines: Sequence[Line], language: Language) -> list[Numbe
         Number(index, line, str(value), (value,), "", line.words[1].text.strip(".:").casefold(), "", None)
         for value, (index, line) in enumerate(headings, 1)
     ]
+
+
+def romans_as_numbers(lines: Sequence[Line], language: Language) -> list[Number]:
+    """`II ülesanne`, `Task II`, or a bold `II.` before an instruction, counting from I."""
+    word = language.pattern("task")
+    heading = re.compile(
+        rf"(?:{word} ([IVX]+)\b[.:]?|([IVX]+)\.? {word}[.:]?|([IVX]+)(?:[.)]|(?= [^\W\d]{{3}})))(?= |$)"
+    )
+    numbers: list[Number] = []
+    bare = []
+    for index, line in enumerate(lines):
+        match = heading.match(line.text) if line.words[0].style.bold or len(line.words) < 5 else None
+        name = match and (match[1] or match[2] or match[3])
+        if not match or not name or ROMAN_VALUES.get(name) != len(numbers) + 1:
+            continue
+        rest = line.after(match.end())
+        if match[3] and (not line.words[0].style.bold or not rest or language.means(rest.words[0].text, "part")):
+            continue
+        numbers.append(Number(index, line, name, (len(numbers) + 1,), "", "task", "", rest))
+        bare += [language.mentions(rest.text, "instruction", "points")] if match[3] and rest else []
+    return numbers if len(numbers) > 1 and 2 * sum(bare) >= len(bare) else []
 
 
 def letters_as_numbers(parts: Sequence[Run]) -> list[Number]:
@@ -106,10 +128,18 @@ def _number(index: int, lines: Sequence[Line], language: Language) -> Number | N
         return None
     keyword, rest = (match["keyword"] or "").casefold(), line.after(match.end())
     if rest and not keyword and language.means(rest.words[0].text, "question", "task"):
-        alone = len(rest.words) == 1 or rest.words[0].text[-1] in ".:" or rest.words[1].text[0] in "(-–"
+        alone = len(rest.words) == 1 or rest.words[0].text[-1] in ".:" or rest.words[1].text[0] in "(-–[/"
+        alone = alone or (len(rest.words) > 2 and language.means(rest.words[2].text, "points"))
         if alone or (rest.words[0].text[0].islower() and rest.words[1].text[0].isupper()):
             keyword, rest = rest.words[0].text.strip(".:").casefold(), rest.after(len(rest.words[0].text))
     path = tuple(map(int, match["digits"].split(".")))
+    if (
+        keyword
+        and rest
+        and re.fullmatch(rf"{path[0] + 1}\.?(?: \d+\.?)*(?: \w+)?", rest.text)
+        and len(line.cells(0.9)) > 2
+    ):
+        return None  # a table for the tasks' scores
     wrapper = (match["open"] + match["close"]).replace(" ", "")
     number = Number(index, line, match["prefix"] + match["digits"], path, match["prefix"], keyword, wrapper, rest)
     set_apart = rest is None or rest.x0 - line.words[0].x1 > 0.6 * line.size or number.bold

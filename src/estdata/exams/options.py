@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from estdata.documents.model import Line
 from estdata.documents.prose import SENTENCE_END
@@ -36,6 +37,8 @@ class _Reader:
         self.layout, self.run, self.is_figure_text = layout, run, is_figure_text
         self.pieces: dict[Marker, list[Line]] = {marker: [] for marker in run.markers}
         self.seen: list[Marker] = []
+        beside = [marker for marker in run.markers if marker.first and marker.x > 8 * marker.word.size]
+        self.lanes = {x + m.line.column.left for m in beside for x in (m.x, m.text_x) if x is not None}
         self.block = OptionBlock(run.start, run.last + 1)
 
     def read(self, stop: int) -> OptionBlock:
@@ -76,10 +79,19 @@ class _Reader:
                     self.pieces[lane if lane and lane.x > marker.x + cell.size else marker].append(cell)
 
     def _cells(self, line: Line) -> list[Line]:
-        cells = line.cells(1.5)
+        cells = [part for cell in line.cells(1.5) for part in self._cut_at_lanes(cell)]
         if len(cells) > 1:
             cells = [cell for at, cell in enumerate(cells) if not at or not self.layout.points.fullmatch(cell.text)]
         return [cell for cell in cells if not self.is_figure_text(cell)]
+
+    def _cut_at_lanes(self, cell: Line) -> list[Line]:
+        """A full line in one lane may come close to the next lane."""
+        words = cell.words
+        for at in range(1, len(words)) if self.lanes else ():
+            word = words[at]
+            if word.x0 - words[at - 1].x1 > 0.6 * word.size and any(abs(word.x0 - x) < 1 for x in self.lanes):
+                return [cell.part(words[:at]), *self._cut_at_lanes(cell.part(words[at:]))]
+        return [cell]
 
     def _adopt(self, cell: Line) -> None:
         """Give a piece with no marker of its own to an option above it."""
@@ -104,7 +116,8 @@ class _Reader:
         if not self.seen:
             return None
         latest = self.seen[-1]
-        if not latest.leads and cell.indent < latest.x and not any(latest.aligned(m.x) for m in self.seen[:-1]):
+        flows = (not latest.leads or self._flows) and cell.indent < latest.x
+        if flows and not any(latest.aligned(m.x) for m in self.run.markers if m is not latest):
             return latest
         slack = 0.7 * cell.size
         for marker in reversed(self.seen):
@@ -116,6 +129,13 @@ class _Reader:
         leftmost = min(marker.x for marker in self.run.markers)
         stands_beside = leftmost > 5 * cell.size and cell.x1 - cell.column.left < leftmost
         return None if stands_beside else latest
+
+    @cached_property
+    def _flows(self) -> bool:
+        """Whether the options are running text, with the same space before each, and not set in lanes."""
+        spaced = [marker for marker in self.run.markers if marker.first and marker is not self.run.markers[0]]
+        gaps = [marker.word.x0 - marker.line.words[marker.first - 1].x1 for marker in spaced]
+        return len(gaps) > 1 and max(gaps) - min(gaps) < 0.5 and max(gaps) < 3 * spaced[0].word.size
 
     def _hangs(self, marker: Marker, cell: Line) -> bool:
         if marker.text_x is None or marker.text_x - marker.x < 0.5 * cell.size:

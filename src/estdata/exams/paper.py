@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from estdata.documents.columns import reading_order
 from estdata.documents.drawings import spell_out_drawings
@@ -11,6 +12,7 @@ from estdata.documents.model import Line, Page
 from estdata.exams.answers import answer_all_alike, settle_answers, shown_answers
 from estdata.exams.doubts import flag_doubts, numbering_gaps
 from estdata.exams.draft import Draft, notice_about
+from estdata.exams.keys.by_task import look_up_by_task
 from estdata.exams.keys.entries import Entry
 from estdata.exams.keys.files import Key, document_rows, entries_of, page_rows
 from estdata.exams.keys.filled import copied_entry, filled_in
@@ -19,6 +21,7 @@ from estdata.exams.keys.variants import Variant, paper_variants, parse_variant
 from estdata.exams.layout import Layout
 from estdata.exams.margins import remove_number_notes, remove_scores, without_line_numbers
 from estdata.exams.questions import read_questions
+from estdata.exams.sections import task_dividers
 from estdata.items import Candidate, Choice, Notice, Reading
 from estdata.languages import Language
 
@@ -62,13 +65,13 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     for page in pages:
         spell_out_drawings(page)
     remove_scores(pages, language)
-    layout = Layout(without_line_numbers(reading_order(pages)), language)
+    layout = Layout(without_line_numbers(reading_order(pages, task_dividers(pages, language))), language)
     stop = _key_heading(layout)
     drafts, end = read_questions(layout, stop)
     drafts = [draft for draft in drafts if not _is_example(draft)]
     first = next((draft.lines[0] for draft in drafts if draft.options and not draft.tentative), None)
     first = first or next((draft.lines[0] for draft in drafts if draft.options), None)
-    title = layout.lines[: layout.lines.index(first) if first in layout.lines else 0]
+    title = takewhile(lambda line: first and (line.column, line.base) != (first.column, first.base), layout.lines)
     headers = [line.text for line in title if len(line.words) < 12]
     headers += [
         line.text
@@ -112,10 +115,14 @@ def _best_lookup(paper: Paper, key: Key | None, wanted: Sequence[Variant]) -> Lo
     def worth(lookup: Lookup) -> tuple[int, bool]:
         return sum(map(bool, lookup.meanings.values())), bool(lookup.problem)
 
-    language = paper.layout.language
-    best = max(
-        (look_up(paper.drafts, entries, language, wanted) for entries in _key_readings(paper, key, wanted)), key=worth
-    )
+    language, best = paper.layout.language, None
+    if key and key.pages and (copy := _answered_copy(key.pages, paper)) is not None:
+        return look_up(paper.drafts, copy, language, wanted)
+    for rows in _key_views(paper, key):
+        lookup = look_up(paper.drafts, entries_of(rows, paper.drafts, language, wanted), language, wanted)
+        lookup.overrule(look_up_by_task(rows, paper.drafts, language, wanted))
+        best = max(best or lookup, lookup, key=worth)
+    best = best or Lookup()
     # What follows the last question may be anything; a few numbers with letters do not make it a key.
     too_few = worth(best)[0] < max(0.4 * sum(not draft.tentative for draft in paper.closed), 1)
     return Lookup() if key is None and too_few and not best.problem else best
@@ -135,7 +142,14 @@ def _key_heading(layout: Layout) -> int:
     usual = layout.styles.most_common(1)[0][0] if layout.runs else None
     questions = [run for run in layout.runs if run.style == usual]
     start = questions[-2].last if len(questions) > 1 else questions[0].last if questions else 3
-    return next((index for index in range(start + 1, len(lines)) if _heads_a_key(layout, index)), len(lines))
+    # A key has lettered lists too, so one that begins a page may come before the last of them.
+    earlier = range(questions[len(questions) // 2].last + 1, start + 1) if questions else ()
+    opening = (index for index in earlier if lines[index].page is not lines[index - 1].page and _is_title(lines[index]))
+    return next((at for at in (*opening, *range(start + 1, len(lines))) if _heads_a_key(layout, at)), len(lines))
+
+
+def _is_title(line: Line) -> bool:
+    return (line.bold or line.text.isupper()) and not re.search(r"\d[.)] |:$", line.text)
 
 
 def _heads_a_key(layout: Layout, index: int) -> bool:
@@ -152,16 +166,10 @@ def _heads_a_key(layout: Layout, index: int) -> bool:
     return is_title and stands_apart and has_numbers and not is_one_answer
 
 
-def _key_readings(paper: Paper, key: Key | None, wanted: Sequence[Variant]) -> list[list[Entry]]:
+def _key_views(paper: Paper, key: Key | None) -> list[list[Line]]:
     if key is None:
-        views = [page_rows(paper.key_lines, paper.pages)]
-    elif key.pages:
-        views = [document_rows(key.pages)]
-        if (copy := _answered_copy(key.pages, paper)) is not None:
-            return [copy]
-    else:
-        views = key.sheets
-    return [entries_of(rows, paper.drafts, paper.layout.language, wanted) for rows in views]
+        return [page_rows(paper.key_lines, paper.pages)]
+    return [document_rows(key.pages)] if key.pages else key.sheets
 
 
 def _answered_copy(pages: Sequence[Page], paper: Paper) -> list[Entry] | None:

@@ -48,7 +48,7 @@ def split_task_lead(layout: Layout, lines: Sequence[Line], opens: bool = True) -
         text = layout.text(group)
         if layout.language.regex("example").match(text):
             break
-        commands = _is_instruction(layout, text)
+        commands = is_instruction(layout, text)
         is_title = group[0].bold or (opens and len(groups) == 1)
         opening = not lead.passage and (commands or (not lead.instruction and is_title))
         if (
@@ -92,12 +92,12 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
                 return Lead(group, below, names_text or last - (first or 0) < 10, last)
             above = [line for earlier in groups[:at] for line in earlier if line.page is group[0].page]
             return Lead(group, above * names_text, names_text, last)
-        calls_to_read = names_text and (_is_instruction(layout, text) or (word_count(group) <= 3 and group[0].bold))
+        calls_to_read = names_text and (is_instruction(layout, text) or (word_count(group) <= 3 and group[0].bold))
         is_list = all(re.match(r"\d+[.)]|[•–-]", later[0].text) for later in groups[at + 1 :])
         is_list = is_list or bool(re.match(r"\d+[.)] ", text) and re.match(r"\d+[.)] ", below[0].text))
         if calls_to_read and word_count(group) < 30 and word_count(below) >= MIN_PASSAGE_WORDS and not is_list:
             return Lead(group, below, announced=True)
-    while groups and (_is_heading(groups[-1]) or _is_instruction(layout, layout.text(groups[-1]))):
+    while groups and (_is_heading(groups[-1]) or is_instruction(layout, layout.text(groups[-1]))):
         groups.pop()
     prose: list[Line] = []
     while groups and not re.match(r"\d+[.)] ", groups[-1][0].text):
@@ -149,7 +149,7 @@ def is_about(question: str, passage: str, least: int = 1) -> bool:
     return shared >= max(least, 0.15 * least * len(asked))
 
 
-def _is_instruction(layout: Layout, text: str) -> bool:
+def is_instruction(layout: Layout, text: str) -> bool:
     verb = layout.language.regex("instruction")
     return len(text.split()) < 60 and any(verb.match(part) for part in re.split(r"(?<=[.?!:,]) ", text)[:3])
 

@@ -63,7 +63,7 @@ class BlockReader:
         figures.has_table = not figures.pictures and self.figures.has_table(range(span.start + 1, options.start - 1))
         stem = figures.without_labels(self._stem(block, options))
         number = block.number.text if block.number else None
-        draft = Draft(number, layout.text(stem), options.options, layout.lines[span.start : options.end])
+        draft = Draft(number, layout.stem(stem), options.options, layout.lines[span.start : options.end])
         figures.flag(draft)
         if not draft.flags and _side_by_side(stem):
             draft.flag("table", "The question has text side by side, which may have been read in the wrong order.")

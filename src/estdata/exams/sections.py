@@ -2,14 +2,17 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from estdata.documents.model import Line
+from estdata.documents.model import Line, Page
 from estdata.documents.prose import SENTENCE_END
 from estdata.exams.layout import Layout
 from estdata.exams.numbering import Number
+from estdata.exams.passages import is_instruction
+from estdata.languages import Language
 
 
 @dataclass
@@ -21,6 +24,15 @@ class Section:
     name: str | None = None
     title: Line | None = None
     heading: Number | None = None
+
+
+def task_dividers(pages: Sequence[Page], language: Language) -> set[Line]:
+    """The tasks' headings, if they show that the paper is set in one column: none of them is on the right."""
+    task, name = language.pattern("task"), r"(?:\d{1,2}|[IVX]{1,4})"
+    heading = re.compile(rf"{task}\W*(?:\w\w\W+)?{name}\b|{name}\.? (?:{task}|{language.pattern('instruction')})")
+    found = {f: page for page in pages for f in page.fragments if f.words[0].style.bold and heading.match(f.text)}
+    on_the_right = any(f.x0 > 0.48 * page.width for f, page in found.items())
+    return set(found) if len(found) > 2 and not on_the_right else set()
 
 
 def split_sections(layout: Layout, stop: int) -> list[Section]:
@@ -70,22 +82,40 @@ def _unnamed_tasks(layout: Layout, numbers: list[Number], stop: int) -> list[Num
             families[number.keyword, number.wrapper, number.bold, size, round(number.line.indent / 12)].append(number)
     total = len(layout.runs_in(range(stop)))
     for family in families.values():
-        if len(family) < 2 or [number.path[0] for number in family] != list(range(1, len(family) + 1)):
+        if [number.path[0] for number in family] != list(range(1, len(family) + 1)):
+            family = _outer_count(layout, family, numbers)
+        if len(family) < 2:
             continue
         spans = [range(a.index + 1, b) for a, b in zip(family, [*(n.index for n in family[1:]), stop], strict=True)]
         counts = [len(layout.runs_in(span)) for span in spans]
         spread = max(counts) <= 0.75 * total or (family[0].bold and (len(family) <= 3 or total < 4))
-        commands = sum(number.line.bold and _sets_a_task(layout, number) for number in family)
-        has_lists = any(not inner.bold and inner.next for span in spans for inner in layout.numbers_in(span))
+        commands = sum(number.bold and _sets_a_task(layout, number) for number in family)
+        has_lists = any(inner.next for span in spans for inner in layout.numbers_in(span))
         holds_questions = any(_opens_with_numbered_questions(layout, span) for span in spans)
         if sum(counts) == total and spread and (holds_questions or (has_lists and 2 * commands > len(family))):
             return family
     return []
 
 
+def _outer_count(layout: Layout, family: list[Number], numbers: list[Number]) -> list[Number]:
+    """Where tasks and their questions are numbered alike, the count 1, 2, 3 whose entries set tasks."""
+    if not family[0].bold or sum(number.path == (1,) for number in family) < 2:
+        return []
+    opens_list = {number for number, below in pairwise(numbers) if below.begins and below.index < number.index + 12}
+    best: dict[int, tuple[float, list[Number]]] = {0: (0, [])}
+    for number in family:
+        if (value := number.path[0]) - 1 in best:
+            score, chain = best[value - 1]
+            score += 0.1 + 2 * _sets_a_task(layout, number) + (number in opens_list)
+            if value not in best or score > best[value][0]:
+                best[value] = score, [*chain, number]
+    chain = max(best.values(), key=lambda found: found[0])[1]
+    return chain if 2 * sum(_sets_a_task(layout, number) for number in chain) > len(chain) else []
+
+
 def _sets_a_task(layout: Layout, number: Number) -> bool:
     text = number.rest.text if number.rest else ""
-    return bool(layout.points.search(text) or layout.language.regex("instruction").match(text))
+    return bool(layout.points.search(text)) or is_instruction(layout, text)
 
 
 def _opens_with_numbered_questions(layout: Layout, span: range) -> bool:

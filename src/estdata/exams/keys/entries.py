@@ -208,6 +208,7 @@ class _Reader:
             self.tasks = [(word, number_of(name.text) or name.text.strip(".:")) for word, name in named]
             self.task_in_margin = self.last_in_margin = None
             rest = [word for word in words if not any(word in pair for pair in named)]
+            rest = rest[bool(rest and rest[0] is words[1] and self.language.means(rest[0].text, "number")) :]
             rest = [] if re.fullmatch(r"\(0[–-] ?\d+\)", " ".join(word.text for word in rest)) else rest
             if len(named) > 1 or self.starts.opens_list(rest):
                 return rest
@@ -254,6 +255,9 @@ class _Reader:
     def _task_headings(self, words: list[Word]) -> list[tuple[Word, Word]]:
         """Each word for a task or part with its number, if the row begins with one: `Task 3`, `3. ülesanne`."""
         named = []
+        words = [
+            word for word in words[:2] if word is words[0] or not self.language.means(word.text, "number")
+        ] + words[2:]
         for first, second in pairwise(words):
             is_name = number_of(second.text) or re.fullmatch(r"[IVX]+|[A-H]", second.text.strip(".:"))
             if is_name and self.language.means(first.text, "task" if number_of(second.text) else "part", "part"):

@@ -1,5 +1,6 @@
 """From a key's file, or the end of the paper, to the ways of reading it as entries."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -63,7 +64,13 @@ def page_rows(lines: Sequence[Line], pages: Sequence[Page]) -> list[Line]:
 
 
 def document_rows(pages: Sequence[Page]) -> list[Line]:
-    return [row for page in pages for row in rows_of(page.fragments, Column(page, 0, page.width))]
+    rows = (row for page in pages for row in rows_of(page.fragments, Column(page, 0, page.width)))
+    return [row for row in rows if not _is_page_number(row)]
+
+
+def _is_page_number(row: Line) -> bool:
+    counter = re.fullmatch(rf"(?:[^\W\d]+\.? )?(?:[-–·] )?{row.page.number}(?: ?/ ?\d+| [-–])?", row.text)
+    return bool(counter) and row.base > 0.935 * row.page.height and len(row.words[0].text) < 7
 
 
 def entries_of(

@@ -34,7 +34,9 @@ def version_headings(rows: Sequence[Line], language: Language, wanted: Sequence[
     for variant in wanted:
         if not any(heading.variant.name == variant.name for own in found.values() for heading in own):
             found = {row: own for row in rows if (own := _literal(row, variant.name, language))} or found
-    for footer in [row for row in found if row.base > 0.9 * row.page.height]:
+    # A heading that is left alone at the foot of a page is for the next page; a footer is for its own.
+    low = [row for row in found if row.base > 0.9 * row.page.height]
+    for footer in low if low and next(iter(found)) is low[0] else ():
         found.setdefault(next(row for row in rows if row.page is footer.page), found.pop(footer))
     return found
 

@@ -26,6 +26,18 @@ class Lookup:
     unused: list[Entry] = field(default_factory=list)
     problem: str | None = None
 
+    def overrule(self, surer: "Lookup") -> None:
+        """Take another reading's answers; where both have one and they differ, it is in doubt."""
+        for draft, meaning in surer.meanings.items():
+            own = self.meanings.get(draft)
+            if own and len(own.indexes) == 1 and own.indexes != meaning.indexes:
+                meaning.doubt = meaning.doubt or "The key can be read in two ways here."
+            if not own or own.indexes != meaning.indexes:
+                self.entries[draft], self.meanings[draft] = surer.entries[draft], meaning
+        taken = {entry.label for entry in surer.entries.values()}
+        self.unused = [entry for entry in self.unused if entry.label not in taken]
+        self.problem = None if surer.entries else self.problem
+
 
 def look_up(drafts: Sequence[Draft], entries: Sequence[Entry], language: Language, wanted: Sequence[Variant]) -> Lookup:
     entries = _answer_like(entries, drafts, language)
@@ -37,7 +49,7 @@ def look_up(drafts: Sequence[Draft], entries: Sequence[Entry], language: Languag
     counts = _numbers_count(lookup.entries)
     for draft, entry in lookup.entries.items():
         if draft.options:
-            lookup.meanings[draft] = _meaning(draft, entry, language, counts)
+            lookup.meanings[draft] = entry_meaning(draft, entry, language, counts)
     repeated = Counter(_address(entry) for entry in entries)
     if not lookup.entries and any(count > 1 for count in repeated.values()):
         lookup.problem = "The key has several sets of answers; name the booklet's version with --variant."
@@ -90,22 +102,30 @@ def _answer_like(entries: Sequence[Entry], drafts: Sequence[Draft], language: La
     return [entry for entry in entries if fits(entry)]
 
 
-def _of_version(entries: list[Entry], wanted: Sequence[Variant]) -> tuple[list[Entry], str | None]:
-    offered = list(dict.fromkeys(entry.variant for entry in entries if entry.variant))
+def choose_version(offered: Sequence[Variant], wanted: Sequence[Variant]) -> tuple[Variant | None, str | None]:
+    """The key's version that is the paper's, or why none can be taken. Neither, where there is no choice to make."""
     if not offered:
-        return entries, None
+        return None, None
     comparable = [v for v in wanted if not v.word or not offered[0].word or v.word == offered[0].word]
     chosen = [v for v in offered if any(v.name == asked.name for asked in comparable or wanted)]
     listed = ", ".join(map(str, offered))
     if len(chosen) == 1:
-        own = [entry for entry in entries if entry.variant == chosen[0]]
-        # A heading found by its name alone does not show where the next version begins.
-        return (_sections(own)[0] if not chosen[0].word and len(offered) == 1 and not own[0].task else own), None
+        return chosen[0], None
     if comparable:
-        return [], f"The paper is {comparable[0]}, but the key is for {listed}; check the key and --variant."
+        return None, f"The paper is {comparable[0]}, but the key is for {listed}; check the key and --variant."
     if len(offered) > 1:
-        return [], f"The key has answers for {listed}; name the booklet's version with --variant."
-    return entries, None
+        return None, f"The key has answers for {listed}; name the booklet's version with --variant."
+    return None, None
+
+
+def _of_version(entries: list[Entry], wanted: Sequence[Variant]) -> tuple[list[Entry], str | None]:
+    offered = list(dict.fromkeys(entry.variant for entry in entries if entry.variant))
+    chosen, problem = choose_version(offered, wanted)
+    if chosen is None:
+        return [] if problem else entries, problem
+    own = [entry for entry in entries if entry.variant == chosen]
+    # A heading found by its name alone does not show where the next version begins.
+    return (_sections(own)[0] if not chosen.word and len(offered) == 1 and not own[0].task else own), None
 
 
 def _listed_under_tasks(drafts: Sequence[Draft], entries: Sequence[Entry]) -> list[Entry]:
@@ -266,7 +286,7 @@ def _numbers_count(entries: dict[Draft, Entry]) -> bool:
     return len(places) >= 0.8 * len(given) and in_range and not as_text
 
 
-def _meaning(draft: Draft, entry: Entry, language: Language, numbers_count: bool) -> Meaning:
+def entry_meaning(draft: Draft, entry: Entry, language: Language, numbers_count: bool) -> Meaning:
     fields = entry.fields
     if entry.by_text:
         return Meaning([at for at, option in enumerate(draft.options) if option.text in fields], doubt=entry.doubt)

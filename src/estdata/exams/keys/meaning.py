@@ -109,6 +109,8 @@ def _by_label_and_text(text: str, options: Sequence[Option], names: dict[str, in
         return Meaning([names[name]], doubt=f"The key's letter and text name different options: {text!r}.")
     if language.mentions(match[3][:40], "annulled"):
         return Meaning(annulled=True)
+    if not named and re.search(rf"[;,.] \(?{chr(ord(match[1][0]) + 1)}\) \w", match[3]):
+        return Meaning()  # the answers to the parts of an open question
     explained = match[2] or match[3][0].isupper() or match[3][0] in "(" or match[3].split()[0].isdigit()
     if re.match(rf"(?:{language.pattern('conjunction')} |[,/] ?)?\(?[A-H]\b[).]?(?: |$)", match[3]) and not named:
         return Meaning([names[name]], doubt=f"The key may name more than one option: {text[:30]!r}.")

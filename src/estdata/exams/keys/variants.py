@@ -10,9 +10,8 @@ from rapidfuzz.distance import Levenshtein
 
 from estdata.documents.labels import fold_letters
 from estdata.documents.model import Line
+from estdata.documents.roman import ROMAN_VALUES
 from estdata.languages import Language, language
-
-_ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5", "VI": "6"}
 
 
 class Variant(NamedTuple):
@@ -27,7 +26,7 @@ class Variant(NamedTuple):
 
 def plain_name(name: str) -> str:
     name = fold_letters(" ".join(re.findall(r"\w+", name)))
-    return _ROMAN.get(name, name.lstrip("0") or name)
+    return str(ROMAN_VALUES.get(name, name.lstrip("0") or name))
 
 
 @cache

@@ -1,16 +1,17 @@
 """Texts with gaps: each gap is a question, with options of its own or one bank of words for all."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from estdata.documents.labels import label_of
 from estdata.documents.model import Line
 from estdata.exams.draft import Draft, Option
-from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS
+from estdata.exams.layout import BLANK_LINE
 from estdata.exams.options import read_options
 from estdata.exams.passages import paragraphs, split_task_lead
-from estdata.exams.tasks.task import Entry, Task, TaskReading, numbered, numbered_entries
+from estdata.exams.tasks.task import Entry, Task, TaskReading, is_answer_grid, numbered, numbered_entries
 from estdata.items import BLANK
 
 _N = r"(\d{1,2}(?:\.\d{1,2})?)"
@@ -53,10 +54,15 @@ class GapText:
             return None
         ends = [0, *(gap.end() for gap in gaps)]
         parts = [text[start : gap.start()] for start, gap in zip(ends, gaps, strict=False)] + [text[ends[-1] :]]
+        # A gap's number at the start of a line begins no paragraph.
+        parts = [re.sub(r"(?<![.?!:…\"”“»])\n$|^\n(?=[^\W\dA-ZÀ-ÞŠŽ])", " ", part) for part in parts]
+        lengths = Counter(_dots(gap[0]) for gap in gaps)
+        usual, times = lengths.most_common(1)[0]
         for at, gap in enumerate(gaps):
-            # A row of dots swallows the full stop after it.
+            # A row of dots swallows the full stop after it; where the rows are all as long, the count shows it.
             if (
                 gap[0].endswith(".")
+                and (_dots(gap[0]) > usual or times < 0.6 * len(gaps))
                 and re.match(r"\s+[A-ZÀ-ÞŠŽ]|\s*$", parts[at + 1])
                 and parts[at].rstrip()[-1:].isalpha()
             ):
@@ -85,18 +91,23 @@ class GapText:
         return text[start:].replace("\0\0", BLANK).replace("\0", "___").strip()
 
 
+def _dots(gap: str) -> int:
+    return len(re.findall(r"[.…]", re.sub(r"\d\.", "", gap)))
+
+
 def read_gap_text(task: Task) -> TaskReading | None:
     layout = task.layout
     text = " ".join(line.text for line in task.lines_before(task.span.stop))
     if len(_ANY_GAP.findall(text)) < 2:
         return None
-    table = _option_table(task)
-    if table:
+    if table := _option_table(task):
         return _with_own_options(task, *table)
+    if reading := _with_numbered_runs(task):
+        return reading
     # Options numbered (1), (2) look like gaps.
     if len(task.runs) > 1 or len(layout.runs_in(task.span)) > len(task.runs):
         return None
-    return _with_bank(task) or _with_inline_options(task)
+    return _sentences_with_bank(task) or _with_bank(task) or _with_inline_options(task)
 
 
 def _text_and_lead(task: Task, lines: Sequence[Line], unnumbered: bool = False) -> tuple[GapText, str] | None:
@@ -165,6 +176,60 @@ def _with_own_options(task: Task, start: int, end: int, options: dict[str, list[
     return TaskReading(drafts, task.span.start, end)
 
 
+def _with_numbered_runs(task: Task) -> TaskReading | None:
+    """Each gap's number with its options after or under it, in whatever order they come."""
+    layout, runs = task.layout, task.runs
+    options: dict[str, list[Option]] = {}
+    used: set[Line] = set()
+    for run, stop in zip(runs, [*(run.start for run in runs[1:]), task.span.stop], strict=False):
+        first = run.markers[0]
+        head = first.line.part(first.line.words[: first.first]) if first.first else layout.lines[run.start - 1]
+        number = re.fullmatch(rf"(?:[^\W\d]+ )?\(?{_N}[.):]?(?: {_SPACE})?", head.text)
+        if not number:
+            return None
+        ends = (at for at in range(run.last + 1, stop) if _ends_options(layout.lines[at], layout.lines[run.last]))
+        block = read_options(layout, run, next(ends, stop))
+        options[number[1].split(".")[-1]] = block.options
+        used |= {head, *layout.lines[block.start : block.end]}
+    lines = task.lines_before(task.span.stop)
+    found = (
+        _text_and_lead(task, _without_grids([line for line in lines if line not in used]), True)
+        if len(options) > 1
+        else None
+    )
+    if not found or not {number.split(".")[-1] for number in found[0].numbers} >= set(options) - {"0"}:
+        return None
+    own = {number: options.get(number.split(".")[-1], []) for number in found[0].numbers}
+    return TaskReading(_drafts(*found, own, lines), task.span.start, task.span.stop)
+
+
+def _ends_options(line: Line, last: Line) -> bool:
+    return line.column is not last.column or bool(re.fullmatch(rf"\(?{_N}[.)]", line.text))
+
+
+def _without_grids(lines: Sequence[Line]) -> list[Line]:
+    return [line for line in lines if not is_answer_grid(line)]
+
+
+def _sentences_with_bank(task: Task) -> TaskReading | None:
+    """Numbered sentences with a gap each, and a bank of words that have no letters."""
+    layout, lines = task.layout, task.lines_before(task.span.stop)
+    start = next((at for at, line in enumerate(lines) if line is not task.title and numbered(line)[0]), len(lines))
+    if task.runs and not task.is_one_list:
+        return None
+    bank, used = _unlettered_bank(task, [line for line in lines if not numbered(line)[0]])
+    entries = numbered_entries(layout, [line for line in lines[start:] if line not in used])
+    texts = [" ".join(layout.text(entry.lines).split()) for entry in entries]
+    if not 2 <= len(entries) <= len(bank) + 1 or any(len(_UNNUMBERED.findall(text)) != 1 for text in texts):
+        return None
+    top = min(layout.lines.index(line) for line in (used[0], lines[start]))
+    questions = [(entry, _UNNUMBERED.sub(BLANK, text), bank) for entry, text in zip(entries, texts, strict=True)]
+    drafts = task.drafts(top, questions)
+    for draft in drafts:
+        draft.shared = [*draft.shared, *used]
+    return TaskReading(drafts, top, task.span.stop)
+
+
 def _with_bank(task: Task) -> TaskReading | None:
     layout, lines = task.layout, task.lines_before(task.span.stop)
     if task.runs:
@@ -174,7 +239,7 @@ def _with_bank(task: Task) -> TaskReading | None:
             return None
     else:
         bank, used = _unlettered_bank(task, lines)
-    rest = [line for line in lines if line not in used and not _is_answer_grid(line)]
+    rest = _without_grids([line for line in lines if line not in used])
     listed = (
         sum(bool(numbered(line)[0]) and not _GAP_FORMS[3].match(line.text) and line.text[0] != "(" for line in rest)
         >= 2
@@ -194,11 +259,6 @@ def _with_bank(task: Task) -> TaskReading | None:
 
 def _is_grid(task: Task) -> bool:
     return task.runs[0].last - task.runs[0].start + 1 < len(task.runs[0].markers)
-
-
-def _is_answer_grid(line: Line) -> bool:
-    """A row of numbers, with nothing but room for the answers."""
-    return bool(ONLY_BLANKS.fullmatch(re.sub(r"[\d()–-]", "", line.text))) and len(re.findall(r"\d+", line.text)) > 1
 
 
 def _are_combinations(options: Sequence[Option], gaps: int) -> bool:
@@ -223,7 +283,7 @@ def _unlettered_bank(task: Task, lines: Sequence[Line]) -> tuple[list[Option], l
         follows = bool(used) and lines[lines.index(line) - 1] is used[-1]
         if (
             plain
-            and not _is_answer_grid(line)
+            and not is_answer_grid(line)
             and ((len(words) >= 3 and not used) or (follows and (len(words) > 1 or used[-1].text[-1] == ",")))
         ):
             bank += [Option("", word.strip(",;")) for word in words]

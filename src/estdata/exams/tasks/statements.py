@@ -2,26 +2,32 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from estdata.documents.drawings import CROSSES
 from estdata.documents.labels import label_of
-from estdata.documents.model import Line, Word
+from estdata.documents.model import Line
 from estdata.documents.prose import SENTENCE_END
 from estdata.exams.draft import Option
-from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS
+from estdata.exams.layout import BLANK_LINE
 from estdata.exams.markers import label_is_box
 from estdata.exams.options import without_blank
 from estdata.exams.tasks.rules import ruled_row, top_of_row
-from estdata.exams.tasks.task import Entry, Task, TaskReading, counts_on, numbered, numbered_entries
+from estdata.exams.tasks.tables import read_ruled_statements
+from estdata.exams.tasks.task import Entry, Task, TaskReading, counts_on, is_room_to_write, numbered, numbered_entries
+from estdata.exams.tasks.verdicts import are_verdicts, choices_in, is_mark, named_verdicts
 
 MAX_LINES_A_ROW = 6
+MAX_VERDICT_WORDS = 12
 
 
 def read_statements(task: Task) -> TaskReading | None:
-    stop = task.runs[0].start if task.runs else task.span.stop
-    if not task.runs and (reading := _read_list(task, named_once=False) or _read_verdict_rows(task)):
+    if reading := read_ruled_statements(task):
         return reading
+    may_be_list = task.is_one_list or not task.is_lettered
+    if may_be_list and (reading := _read_list(task, named_once=False) or _read_verdict_rows(task)):
+        return reading
+    stop = task.runs[0].start if task.runs else task.span.stop
     for index in range(task.span.start, min(stop + 1, task.span.stop - 1)):
         if reading := _read_table(task, index):
             return reading
@@ -33,10 +39,6 @@ def read_statements(task: Task) -> TaskReading | None:
 def _has_room(line: Line) -> bool:
     """Whether a line or box for the verdict stands on the line."""
     return bool(re.search(rf"{BLANK_LINE}|[☐□]", line.text))
-
-
-def _is_mark(word: Word) -> bool:
-    return word.text in CROSSES or label_is_box(word.text) or bool(ONLY_BLANKS.fullmatch(word.text))
 
 
 def _headings(task: Task, header: Line) -> tuple[list[Line], bool]:
@@ -55,7 +57,8 @@ def _headings(task: Task, header: Line) -> tuple[list[Line], bool]:
     cells = [cell for cell in header.cells(0.55) if cell.x0 > middle and not language.means(cell.text, "points")]
     if len(cells) == 1 and all(language.means(word.text, "true", "false") for word in cells[0].words):
         cells = [header.part([word]) for word in cells[0].words]
-    verdicts = all(any(language.means(cell.words[0].text, cue) for cell in cells) for cue in ("true", "false"))
+    starts = [text for cell in cells for text in (cell.text, cell.words[0].text)]
+    verdicts = all(any(language.means(text, cue) for text in starts) for cue in ("true", "false"))
     worded = all(len(cell.words) <= 4 and any(map(str.isalpha, cell.text)) for cell in cells)
     return (cells, verdicts) if 2 <= len(cells) <= 8 and worded else ([], False)
 
@@ -170,7 +173,7 @@ def _heads_too(line: Line, above: Line, edge: float) -> bool:
     close = line.column is above.column and line.base - above.base < 1.45 * line.size
     if close and ruled_row(above, edge) not in (None, ruled_row(line, edge)):
         return False
-    worded = not all(map(_is_mark, line.words))
+    worded = not all(map(is_mark, line.words))
     return close and worded and (line.x0 > edge - 2 * line.size or line.base - above.base < 0.8 * line.size)
 
 
@@ -187,7 +190,7 @@ def _rows(task: Task, header: Line, span: range, edge: float) -> tuple[list[Line
         line = lines[index]
         if line.text in heading:
             continue
-        intrudes = any(word.x1 > edge + 0.6 * word.size and not _is_mark(word) for word in line.words)
+        intrudes = any(word.x1 > edge + 0.6 * word.size and not is_mark(word) for word in line.words)
         above = rows[-1] if rows else header
         outside = ruled_row(header, edge) is not None and ruled_row(line, edge) is None
         far = above.column is line.column and line.base - above.base > 4.5 * line.size
@@ -207,7 +210,7 @@ def _entries(task: Task, rows: Sequence[Line], edge: float) -> list[Entry]:
         words = [
             word
             for word in line.words
-            if word.x1 < edge + word.size and not (_is_mark(word) and word.x0 > edge - 3 * word.size)
+            if word.x1 < edge + word.size and not (is_mark(word) and word.x0 > edge - 3 * word.size)
         ]
         number, rest = numbered(line.part(words)) if words else (None, None)
         if number and not counts_on(last_number, number):
@@ -231,29 +234,41 @@ def _entries(task: Task, rows: Sequence[Line], edge: float) -> list[Entry]:
 
 def _read_list(task: Task, named_once: bool) -> TaskReading | None:
     """Statements with no table: the verdicts follow each of them, or the instruction names them once."""
-    layout, language = task.layout, task.layout.language
-    start = next((index for index in task.span if numbered(layout.lines[index])[0]), None)
-    entries = numbered_entries(layout, layout.lines[start : task.span.stop]) if start is not None else []
-    if start is None or len(entries) < 2:
+    layout = task.layout
+    start = next((index for index in task.span if numbered(layout.lines[index])[0]), task.span.stop)
+    lines = [line for line in layout.lines[start : task.span.stop] if not is_room_to_write(line)]
+    entries = numbered_entries(layout, lines)
+    if len(entries) < 2:
         return None
-    true, false = language.pattern("true"), language.pattern("false")
-    third = rf"(?:\s*[/|,]?\s*({language.pattern('unknown')}))?"
-    pair = re.compile(rf"(?:^|\s)\(?({true})\s*[/|,]?\s*({false}){third}\)?$")
-    # The verdicts may stand beside any line of a long statement.
-    found = [next(((line, m) for line in reversed(e.lines) if (m := pair.search(line.text))), None) for e in entries]
-    lead = layout.text(task.lines_before(start))
-    either = rf"({true})(?: \(\S+\))?(?:,| /|/| {language.pattern('conjunction')}) ?({false})"
-    if found[0] and all(found):
-        verdicts = [word for word in found[0][1].groups() if word]
-        for entry, (line, match) in zip(entries, filter(None, found), strict=True):
-            kept = line.words[: -len(match[0].split())]
-            entry.lines = [line.part(kept) if own is line else own for own in entry.lines if kept or own is not line]
-    elif named_once and (named := re.search(either, lead)):
-        unknown = language.regex("unknown").search(lead)
-        verdicts = [named[1], named[2], *([unknown[0]] if unknown else [])]
-    else:
+    choices = [_take_verdicts(task, entry) for entry in entries]
+    if not all(choices) and named_once and not any(choices):
+        choices = [named_verdicts(layout.text(task.lines_before(start)), layout)] * len(entries)
+    if not all(choices):
         return None
     texts = [without_blank(re.sub(rf"^{BLANK_LINE}\s*", "", " ".join(layout.text(e.lines).split()))) for e in entries]
     texts = [" ".join(word for word in text.split() if not label_is_box(word)) for text in texts]
-    questions = [(e, text, [Option("", word) for word in verdicts]) for e, text in zip(entries, texts, strict=True)]
-    return TaskReading(task.drafts(start, questions), start, start + sum(len(entry.whole) for entry in entries))
+    end = layout.lines.index(entries[-1].whole[-1], start) + 1
+    return TaskReading(task.drafts(start, list(zip(entries, texts, choices, strict=True))), start, end)
+
+
+def _take_verdicts(task: Task, entry: Entry) -> list[Option]:
+    """Cut `true / false` or `☐ yes ☐ no` off the entry. They may end any line of a long statement, and may wrap."""
+    language = task.layout.language
+    for last in reversed(range(len(entry.lines))):
+        own = entry.lines[max(last - 1, 0) : last + 1]
+        tail = [(line, word) for line in own for word in line.words][-MAX_VERDICT_WORDS:]
+        for first in range(len(tail) - 1 + ("/" in tail[-1][1].text)):
+            opening = tail[first][1].text
+            if not label_is_box(opening) and not language.regex("true").match(opening.lstrip("(")) and len(opening) > 2:
+                continue
+            parts = [
+                line.part([w for _, w in words]) for line, words in groupby(tail[first:], key=lambda pair: pair[0])
+            ]
+            options = choices_in([parts], task.layout)
+            known = all(language.means(option.text, "true", "false", "unknown") for option in options)
+            if known and 2 <= len(options) <= 3 and are_verdicts(options, task.layout):
+                taken = {word for _, word in tail[first:]}
+                kept = ([word for word in line.words if word not in taken] for line in entry.lines)
+                entry.lines = [line.part(words) for line, words in zip(entry.lines, kept, strict=True) if words]
+                return options
+    return []

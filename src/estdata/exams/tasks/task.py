@@ -84,6 +84,20 @@ def _heads_columns(line: Line) -> bool:
     return len(cells) > 1 and all(len(cell.words) <= 3 and not cell.text.endswith(("?", ")")) for cell in cells)
 
 
+def is_room_to_write(line: Line) -> bool:
+    return len(line.text) > 25 and bool(ONLY_BLANKS.fullmatch(line.text))
+
+
+def is_answer_grid(line: Line) -> bool:
+    """A row of numbers or letters, with nothing but room for the answers: `1 2 3`, `Answer: A – __, B – __`."""
+    if len(line.words) < 2:
+        return False
+    text = re.sub(r"^[^\W\d]{2,}:? (?=\(?\w\b)", "", line.text)
+    names = re.findall(r"\d+(?:\.\d+)?|(?<![^\W_])[^\W\d_](?![^\W_])", text)
+    counts = len(names) > 1 and all(map(counts_on, names, names[1:]))
+    return counts and bool(ONLY_BLANKS.fullmatch(re.sub(r"\d|(?<![^\W_])[^\W_](?![^\W_])|[()–-]", "", text)))
+
+
 def numbered(line: Line) -> tuple[str | None, Line | None]:
     """A line's number or letter, and the rest of it."""
     match = _ENTRY.match(line.text)
@@ -117,7 +131,7 @@ def numbered_entries(layout: Layout, lines: Sequence[Line]) -> list[Entry]:
         number, rest = numbered(line)
         if number and counts_on(entries[-1].number if entries else None, number):
             entries.append(Entry(number, [rest] if rest else [], [line]))
-        elif entries and _continues(layout, entries[-1], line, number):
+        elif entries and continues_entry(layout, entries[-1], line, number):
             entries[-1].lines.append(line)
             entries[-1].whole.append(line)
         else:
@@ -125,10 +139,10 @@ def numbered_entries(layout: Layout, lines: Sequence[Line]) -> list[Entry]:
     return entries
 
 
-def _continues(layout: Layout, entry: Entry, line: Line, number: str | None) -> bool:
+def continues_entry(layout: Layout, entry: Entry, line: Line, number: str | None) -> bool:
     above = entry.whole[-1]
     hangs = line.indent > entry.whole[0].indent + 0.5 * line.size
-    if line.bold > above.bold or (number and not hangs):
+    if (line.bold > above.bold and not line.text[0].islower()) or (number and not hangs):
         return False
     if all(ONLY_BLANKS.fullmatch(own.text) for own in entry.lines):
         return not number

@@ -1,0 +1,236 @@
+"""A key read with the paper in hand: under each task's heading, a number and a fitting answer for every question.
+
+Knowing what to look for settles what the key alone leaves open, such as where a wrapped list goes on and whether a
+number is a question's or an answer. A task is answered in full and in one way only, or not at all.
+"""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
+
+from estdata.documents.cells import Cell, Row, table_rows
+from estdata.documents.model import Line, Word
+from estdata.exams.draft import Draft
+from estdata.exams.keys.entries import SURE, Entry
+from estdata.exams.keys.headings import version_headings
+from estdata.exams.keys.lookup import Lookup, choose_version, entry_meaning
+from estdata.exams.keys.meaning import Meaning
+from estdata.exams.keys.ruled import versions_stacked
+from estdata.exams.keys.segments import Segment, segmentations, without_points_column
+from estdata.exams.keys.tokens import without_points
+from estdata.exams.keys.variants import Variant, plain_name
+from estdata.languages import Language
+
+MAX_WAYS = 50
+_WRAP = "\r"
+_ANOTHER_NUMBER = re.compile(r"[;,.]?\s+(?=\(?\d{1,3}(?:\.\d+)?(?:[.):]|\s?[-–—])\s?\w)")
+_NUMBER_CELL = re.compile(r"\(?\d{1,3}(?:\.\d+)?[.)]?")
+Answer = tuple[Entry, Meaning]
+
+
+def look_up_by_task(
+    rows: Sequence[Line], drafts: Sequence[Draft], language: Language, wanted: Sequence[Variant]
+) -> Lookup:
+    if not any(draft.options and (draft.task or "." in (draft.number or "")) for draft in drafts):
+        return Lookup()
+    rows, variant = _rows_of_version(versions_stacked(rows, language), language, wanted)
+    table = without_points_column(table_rows([without_points(row, language) for row in rows]), language)
+    tasks = [(name, [d for d in own if d.options]) for name, own in groupby(drafts, key=_task_name)]
+    readings = (_answers(tasks, segments, language) for segments in segmentations(table, language))
+    found = max(readings, key=len, default={})
+    whole = _Text(table, language)
+    for name, own in tasks:
+        if own and own[0] not in found and Counter(other for other, _ in tasks)[name] == 1:
+            found |= whole.numbered(own, name, nested=True)
+    return Lookup(
+        {draft: replace(entry, variant=variant) for draft, (entry, _) in found.items()},
+        {draft: meaning for draft, (_, meaning) in found.items()},
+    )
+
+
+def _task_name(draft: Draft) -> str:
+    """A task that is one question has only its number."""
+    number = draft.number or ""
+    return number.split(".")[0] if "." in number else draft.task or number
+
+
+def _rows_of_version(
+    rows: Sequence[Line], language: Language, wanted: Sequence[Variant]
+) -> tuple[list[Line], Variant | None]:
+    """No rows where the version is unknown, or where versions stand side by side."""
+    headings = version_headings(rows, language, wanted)
+    offered = list(dict.fromkeys(heading.variant for own in headings.values() for heading in own))
+    chosen, problem = choose_version(offered, wanted)
+    if problem or any(len(own) > 1 for own in headings.values()):
+        return [], None
+    kept, current = [], None
+    for row in rows:
+        current = headings[row][0].variant if row in headings else current
+        kept += [row] * (chosen is None or current == chosen)
+    return kept, chosen
+
+
+def _answers(tasks: list[tuple[str, list[Draft]]], segments: list[Segment], language: Language) -> dict[Draft, Answer]:
+    found: dict[Draft, Answer] = {}
+    for name in dict.fromkeys(name for name, _ in tasks):
+        asked, offered = [own for other, own in tasks if other == name], [s for s in segments if s.name == name]
+        if not offered and not any(other != name and plain_name(other) == plain_name(name) for other, _ in tasks):
+            offered = [segment for segment in segments if plain_name(segment.name) == plain_name(name)]
+        # Numbers may restart in each part of the paper; then the key has them as often.
+        for own, segment in zip(asked, offered, strict=True) if len(asked) == len(offered) else ():
+            text = _Text(_transposed(segment.rows), language)
+            if len(own) == 1 and not own[0].task:
+                found |= text.single(own[0])
+            elif own:
+                found |= text.numbered(own, plain_name(name)) or text.in_order(own)
+    # Numbers that are not the tasks' would still seem to answer the tasks that are one question.
+    several = [own for _, own in tasks if len(own) > 1]
+    return found if 2 * sum(own[0] in found for own in several) >= len(several) else {}
+
+
+def _transposed(rows: Sequence[Row]) -> list[Row]:
+    """A row of numbers over a row of answers becomes a row for each number."""
+    turned: list[Row] = []
+    remaining = list(rows)
+    while remaining:
+        row = remaining.pop(0)
+        labels = [cell for cell in row.cells if re.fullmatch(r"\(?(?:\d{1,3}(?:\.\d+)?|[^\W\d])[.)]?", cell.text)]
+        names = [cell.text.strip("(.)").split(".")[-1] for cell in labels]
+        values = [int(name) if name.isdecimal() else ord(name) for name in names]
+        counts = len(labels) >= max(2, len(row.cells) - 1) and values == list(range(values[0], values[0] + len(values)))
+        below = remaining[0].cells if counts and remaining else []
+        pairs = [[label, *(c for c in below if c.lies_under(label) or label.lies_under(c))] for label in labels]
+        if (
+            below
+            and (row.ruled or len(pairs) > 2)
+            and all(len(pair) == 2 for pair in pairs)
+            and (len(pairs) > 2 or not any(r.ruled for r in remaining[1:2]))
+        ):
+            turned += [Row(True, pair) for pair in pairs]
+            remaining.pop(0)
+        else:
+            turned.append(row)
+    return turned
+
+
+@dataclass
+class _Text:
+    """Rows as one text: a tab parts cells, a new line rows, and `_WRAP` stands where a line may merely have wrapped."""
+
+    rows: Sequence[Row]
+    language: Language
+
+    def __post_init__(self) -> None:
+        self.text = ""
+        self._places: list[tuple[int, Line, Word]] = []
+        for row, below in zip(self.rows, [*self.rows[1:], None], strict=False):
+            for cell in row.cells:
+                self._write(cell)
+            goes_on = below and not row.ruled and not below.ruled and _is_full(row.cells[-1].lines[0])
+            self.text = self.text[:-1] + (_WRAP if goes_on else "\n")
+
+    def _write(self, cell: Cell) -> None:
+        for line in cell.lines:
+            for word in line.words:
+                self.text += " " * (word is not line.words[0] and not word.glued)
+                self._places.append((len(self.text), line, word))
+                self.text += word.text
+            self.text += _WRAP
+        self.text = self.text[:-1] + "\t"
+
+    def numbered(self, drafts: Sequence[Draft], task: str, nested: bool = False) -> dict[Draft, Answer]:
+        """With `nested`, only numbers such as 4.2 count, which need no heading."""
+        own = [(draft.number or "").split(".")[-1] for draft in drafts]
+        prefix = rf"(?:{re.escape(task)}\.){'' if nested else '?'}"
+        for names in (own, [str(at + 1) for at in range(len(own))]):
+            labels = [list(_label(prefix, name).finditer(self.text)) for name in names]
+            for by_place in (False, True):
+                ways = list(islice(self._ways(drafts, labels, None, by_place), MAX_WAYS))
+                if ways:
+                    agree = all([m.indexes for _, m in way] == [m.indexes for _, m in ways[0]] for way in ways)
+                    return dict(zip(drafts, ways[0], strict=True)) if agree else {}
+            if any(labels) and own[0].isdecimal():
+                break
+        return {}
+
+    def _ways(
+        self, drafts: Sequence[Draft], labels: list[list[re.Match[str]]], label: re.Match[str] | None, by_place: bool
+    ) -> Iterator[list[Answer]]:
+        """Each way to answer the drafts, the first of them at `label`."""
+        if label is None:
+            for first in labels[0] if all(labels) else ():
+                yield from self._ways(drafts, labels, first, by_place)
+        elif len(drafts) == 1:
+            if answer := self._answer(drafts[0], label.end(), len(self.text), by_place):
+                yield [answer]
+        else:
+            alike = (other for other in labels[1] if other.start() > label.end() and _look(other) == _look(label))
+            for following in islice(alike, 1):
+                if answer := self._answer(drafts[0], label.end(), following.start(), by_place):
+                    yield from ([answer, *rest] for rest in self._ways(drafts[1:], labels[1:], following, by_place))
+
+    def single(self, draft: Draft) -> dict[Draft, Answer]:
+        """The rows that are an answer and nothing else, if they agree."""
+        number = rf"(?:{re.escape(draft.number or '')}[.)]?\t)?"
+        starts = [start.end() for start in re.finditer(rf"(?:^|\n){number}(?:[-–—:] )?", self.text)]
+        answers = [answer for start in starts if (answer := self._answer(draft, start, len(self.text), False))]
+        return {draft: answers[0]} if len({tuple(meaning.indexes) for _, meaning in answers}) == 1 else {}
+
+    def in_order(self, drafts: Sequence[Draft]) -> dict[Draft, Answer]:
+        """Answers with no numbers: in one list, or each on a line of its own."""
+        intro = re.match(rf"(?:{self.language.pattern('answer')}\s*:?\s*)?", self.text)
+        start = intro.end() if intro else 0
+        for part in (r"[^,;\t\n]+", r"[^\n\r]+"):
+            parts = list(islice(re.compile(part).finditer(self.text, start), len(drafts) + 1))
+            answers = [self._answer(d, *p.span(), False) for d, p in zip([*drafts, drafts[-1]], parts, strict=False)]
+            is_plain = not any(re.match(r"\s*\w+(?:[.):]|\s?[-–—])\s?\w", p[0]) for p in parts[: len(drafts)])
+            if is_plain and list(map(bool, answers)) in ([True] * len(drafts), [True] * len(drafts) + [False]):
+                found = dict(zip(drafts, filter(None, answers), strict=False))
+                is_heading = [meaning.indexes for _, meaning in found.values()] == [[at] for at in range(len(drafts))]
+                return {} if is_heading and len(drafts) == len(drafts[0].options) else found
+        return {}
+
+    def _answer(self, draft: Draft, start: int, stop: int, by_place: bool) -> Answer | None:
+        """The longest text from `start` that fits the question, within its row."""
+        row = self.text[start:stop].split("\n")[0]
+        ends = [cut.start() for pattern in (re.compile(_WRAP), _ANOTHER_NUMBER) for cut in pattern.finditer(row)]
+        for end in sorted({len(row), *ends[:8]}, reverse=True):
+            fields = [" ".join(text.split()).rstrip(";,") for text in row[:end].split("\t") if text.strip()]
+            until = next((at for at in range(1, len(fields)) if _NUMBER_CELL.fullmatch(fields[at])), len(fields))
+            entry = Entry(draft.number or "", fields[:until], draft.task)
+            meaning = entry_meaning(draft, entry, self.language, by_place) if fields else None
+            if meaning and meaning.annulled and not self.language.mentions(row[:end], "annulled"):
+                return None  # a cross or dash may mean anything here
+            if meaning and not (meaning.doubt and end > min(ends, default=end)):
+                self._locate(entry, start, start + end)
+                return entry, replace(meaning, doubt=meaning.doubt or entry.doubt)
+        return None
+
+    def _locate(self, entry: Entry, start: int, end: int) -> None:
+        first, last = (bisect_left(self._places, at, key=lambda place: place[0]) for at in (start + 1, end))
+        own = self._places[max(first - 1, 0) : last]
+        entry.cells = [line.part([word]) for _, line, word in own]
+        _, line, before = self._places[max(first - 2, 0)]
+        entry.row, entry.label = own[0][1], before if abs(line.base - own[0][1].base) < line.size else own[0][2]
+        if any(word.doubt or (word.confidence is not None and word.confidence < SURE) for _, _, word in own):
+            entry.doubt = "The key's entry was hard to read."
+
+
+def _is_full(line: Line) -> bool:
+    return line.x1 > 0.72 * line.page.width > 0
+
+
+def _label(prefix: str, name: str) -> re.Pattern[str]:
+    """A question's number with what parts it from the answer. A dash right before a digit may be a minus."""
+    dash = r"(?:\s*[–—:=→]|-|\s-(?=\s))"
+    parted = "" if name.isdecimal() else rf"(?=[.):\t]|{dash})"
+    return re.compile(
+        rf"(?<![\w.,)–—-])(?<![–—-] )(\(?{prefix})(?i:{re.escape(name)})(?!\d|[.,]\d){parted}([.)]?{dash}?)[ \t\r]*"
+    )
+
+
+def _look(label: re.Match[str]) -> str:
+    return "".join((label[1] + "#" + label[2]).split())

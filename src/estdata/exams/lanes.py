@@ -1,0 +1,130 @@
+"""Questions that stand side by side, and options that stand beside their text, put one after the other."""
+
+import re
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import pairwise
+
+from estdata.documents.labels import label_of
+from estdata.documents.model import Column, Line, Word
+
+MAX_STEM_LINES = 4
+MAX_LINES_APART = 8
+_NUMBER = re.compile(r"\(?\d{1,3}(?:\.\d{1,2})?[.):]?")
+_FIRST_OPTION_INSIDE = re.compile(r" \(?[Aa][.)] | A ")
+
+
+def unfolded(lines: Sequence[Line]) -> list[Line]:
+    ordered: list[Line] = []
+    done = 0
+    for index, line in enumerate(lines):
+        if index < done or not _FIRST_OPTION_INSIDE.search(line.text):
+            continue
+        if found := _side_by_side(lines, index, done) or _beside_text(lines, index, done):
+            span, edges = found
+            ordered += [*lines[done : span.start], *_lane_by_lane(lines[span.start : span.stop], edges)]
+            done = span.stop
+    return [*ordered, *lines[done:]]
+
+
+def _opens_cell(words: Sequence[Word], at: int) -> bool:
+    return at == 0 or words[at].x0 - words[at - 1].x1 > 0.8 * words[at].size
+
+
+def _named(line: Line, name: str) -> list[int]:
+    """The places of the labels with this name that have a text after them."""
+    labels = ((at, label_of(word.text)) for at, word in enumerate(line.words[:-1]))
+    named = (at for at, label in labels if label and label.name == name and (label.wrapper or label.kind == "upper"))
+    return [at for at in named if not _NUMBER.fullmatch(line.words[at + 1].text) or line.words[at + 1].text.isdecimal()]
+
+
+def _first_options(line: Line) -> list[tuple[Word, Word]]:
+    """Each `A` that opens a cell, with the number before it or else with itself."""
+    words, found = line.words, []
+    for at in _named(line, "A"):
+        if at and _NUMBER.fullmatch(words[at - 1].text) and _opens_cell(words, at - 1):
+            found.append((words[at - 1], words[at]))
+        elif _opens_cell(words, at):
+            found.append((words[at], words[at]))
+    return found
+
+
+def _is_clear(line: Line, edges: Sequence[float], column: Column) -> bool:
+    crossed = (
+        a.x0 < edge < b.x1 and (a.x1 > edge or (b.x0 - a.x1 < 0.6 * a.size and b.x0 > edge))
+        for a, b in pairwise([*line.words, line.words[-1]])
+        for edge in edges
+    )
+    return line.column is column and not any(crossed)
+
+
+def _side_by_side(lines: Sequence[Line], index: int, first: int) -> tuple[range, list[float]] | None:
+    line = lines[index]
+    starts = _first_options(line)
+    if len(starts) < 2 or len({label.text for _, label in starts}) > 1:
+        return None
+    edges = [start.x0 - 1 for start, _ in starts[1:]]
+    seconds = {bisect(edges, own.words[at].x0) for own in lines[index : index + 4] for at in _named(own, "B")}
+    if len(seconds) < len(starts):
+        return None
+    top = index
+    for above in range(index - 1, max(index - MAX_STEM_LINES, first) - 1, -1) if starts[0][0] is starts[0][1] else ():
+        words = lines[above].words
+        numbers = [w for at, w in enumerate(words) if _NUMBER.fullmatch(w.text) and _opens_cell(words, at)]
+        if len(numbers) == len(starts) and all(
+            n.x0 < label.x1 + 6 * n.size for n, (_, label) in zip(numbers, starts, strict=True)
+        ):
+            top, edges = above, [min(edge, number.x0 - 1) for edge, number in zip(edges, numbers[1:], strict=True)]
+            break
+    end = index + 1
+    while (
+        end < len(lines) and _is_clear(lines[end], edges, line.column) and _goes_on(lines[end], lines[end - 1], starts)
+    ):
+        end += 1
+    return (range(top, end), edges) if all(_is_clear(own, edges, line.column) for own in lines[top:end]) else None
+
+
+def _goes_on(line: Line, above: Line, starts: Sequence[tuple[Word, Word]]) -> bool:
+    """Whether the line holds further options, or the rest of some."""
+    label = label_of(line.words[0].text)
+    if label and label.kind in ("upper", "lower") and any(abs(line.x0 - first.x0) < 3 for _, first in starts):
+        return label.name != "A"
+    return not label and line.base - above.base < 1.6 * line.size and not line.bold and line.x0 > starts[0][1].x0 - 1
+
+
+def _beside_text(lines: Sequence[Line], index: int, first: int) -> tuple[range, list[float]] | None:
+    """A text with its gaps' numbers and options down the right side."""
+
+    def number_at(line: Line) -> float | None:
+        far_in = line.column.left + 0.3 * (line.column.right - line.column.left)
+        starts = _first_options(line)
+        return starts[0][0].x0 if starts and starts[0][0] is not starts[0][1] and starts[0][0].x0 > far_in else None
+
+    x, column = number_at(lines[index]), lines[index].column
+    if x is None:
+        return None
+    edges, last, count = [x - 0.8 * lines[index].size], index, 1
+    end = index + 1
+    while end < len(lines) and end - last < MAX_LINES_APART and _is_clear(lines[end], edges, column):
+        if (own := number_at(lines[end])) and abs(own - x) < 8:
+            last, count = end, count + 1
+        end += 1
+    end = next((at for at in range(last + 1, end) if not _is_close(lines[at - 1], lines[at])), end)
+    has_text = sum(line.x0 < edges[0] and len(line.words) > 3 for line in lines[index:end]) >= min(count, 2)
+    return (range(index, end), edges) if has_text else None
+
+
+def _is_close(above: Line, line: Line) -> bool:
+    return line.base - above.base < 1.7 * line.size and not line.bold
+
+
+def _lane_by_lane(lines: Sequence[Line], edges: Sequence[float]) -> list[Line]:
+    whole = lines[0].column
+    bounds = pairwise([whole.left, *edges, whole.right])
+    columns = [Column(whole.page, left, right, whole.slot + "lr"[at > 0]) for at, (left, right) in enumerate(bounds)]
+    return [
+        Line(words, column)
+        for lane, column in enumerate(columns)
+        for line in lines
+        if (words := [word for word in line.words if bisect(edges, word.x0) == lane])
+    ]
