@@ -66,6 +66,7 @@ def test_an_option_in_other_words(options, reply, expected):
         "**Samm 1.** Omastav: väikese toa\n**Samm 2.** Lisame -s: väikeses toas",
         "1. Omastav: väikese toa\n2. Lisa lõpp -s: väikeses toas",
         "Leiame omastava: väikese toa. Seejärel lisame lõpu ja saame väikeses toas.",
+        "Mitmuses oleks „väikestes tubades“, ainsuses aga **väikeses toas**.",
         r"$\text{väikeses toas}$",
         r"\boxed{väikeses\ toas}",
     ],
@@ -81,6 +82,7 @@ def test_a_phrase_among_other_forms(reply):
         "See on tegusõna **jooksma** (da-infinitiiv: *joosta*).",
         "Kõige paremini sobib verb „jooksma“.",
         "Tegevus, kus liigutakse kiiresti, on jooksmine. Algvormis: **jooksma**",
+        "Selle kohta kasutatakse sõna **jooksma**; aeglasem on *sörkima*.",
         "Kiirustama või ruttama on **jooksma**.",
     ],
 )
@@ -114,6 +116,8 @@ def test_a_correction_amid_talk(reply, parsed):
     [
         "Tiivistelmä: {}",
         "Lühidalt: {}",
+        "Uudise sisu lühidalt:\n\n{}",
+        "{}\n\n---\n*Allikas: raadio*",
         "Loo võib kokku võtta nii: {}",
         "Selge! Siin on kokkuvõte.\n\n{}",
         "{}\n\nKas saan veel millegagi aidata?",
@@ -136,6 +140,7 @@ def test_a_summary_amid_talk(reply):
         '[{"eesnimi": "Mari", "perekonnanimi": "Tamm"}, {"eesnimi": "Jaan", "perekonnanimi": "Kask"}]',
         "Saate juht on Mari Tamm. Tema külaline on Eesti Panga president Jaan Kask.",
         "1. **Mari Tamm**\n   - Roll: saatejuht\n2. **Jaan Kask**\n   - Roll: Eesti Panga president",
+        "In this transcript, Mari Tamm interviews Jaan Kask.",
         "1. Kaitseminister Mari Tamm\n2. Politoloog Jaan Kask",
         "**Saatejuht:** Mari Tamm\n\n**Külalised:**\n- Jaan Kask",
     ],

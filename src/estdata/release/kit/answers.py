@@ -79,7 +79,9 @@ def short_answer(reply: str, given: Sequence[str], words: int | None = None) -> 
 def _unlabelled(text: str, given: Sequence[str], words: int | None) -> str | None:
     asked, phrase = {same_form(text) for text in given}, given[0] if words else None
     most, commas = max(words or 0, 3), (phrase or "").count(",")
-    lines = lines_of(EXPLANATION.split(text)[0] or text)
+    text = _without_other_number(text, given) if words else text
+    # What follows a stressed answer and a semicolon is an aside.
+    lines = lines_of((EXPLANATION.split(text)[0] or text).replace(f"{BOLD_CLOSE}; ", f"{BOLD_CLOSE}\n"))
     if REFUSAL.search(text) and not _STRESSED.search(text):
         return None
     # `Ämber on anum, millega...` restates the definition, and the word is the sentence's subject.
@@ -99,6 +101,15 @@ def _unlabelled(text: str, given: Sequence[str], words: int | None) -> str | Non
     concluded = [form for part in _CONCLUDES.split(text)[1:][-1:] for form in _forms_of(phrase, part)]
     last_resort = in_passing if len(in_passing) == 1 else ()
     return _best([*map(bare, alone[:1]), *concluded, *found, *last_resort], asked, phrase)
+
+
+def _without_other_number(text: str, given: Sequence[str]) -> str:
+    """A reply may set the singular beside the plural; the clauses on the number that was not asked for come off."""
+    wanted, other = ("mitmus", "ainsus") if any(form.startswith("mitmus") for form in given) else ("ainsus", "mitmus")
+    if wanted not in text.casefold():
+        return text
+    clauses = re.split(r"(?<=[,.;\n])", text)
+    return "".join(part for part in clauses if other not in part.casefold() or wanted in part.casefold()).strip()
 
 
 def _best(guesses: list[str], asked: set[str], phrase: str | None) -> str | None:

@@ -143,7 +143,9 @@ def _about_speakers(lines: list[str]) -> Iterator[str]:
 
 
 def _split(line: str) -> list[str]:
-    parts = re.split(r"[,;\n]| (?:ja|ning|and|&|/) ", re.sub(r" ?\([^()]*\)", "", line))
+    parts = re.split(
+        r"[,;\n]| (?:ja|ning|and|&|/|with|interviews|(?:talks|speaks) to) ", re.sub(r" ?\([^()]*\)", "", line)
+    )
     names = [_trailing_name(_name_in(part)) for part in parts]
     return [name for name in names if name]
 

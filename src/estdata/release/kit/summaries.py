@@ -11,10 +11,10 @@ _SUMMARY_LABEL = re.compile(
     r"|(?:lühidalt|in short)(?: \w+)?:|(?:lõplik )?(?:vastus|answer)(?: ?:|$))",
     re.I | re.M,
 )
-_ANNOUNCEMENT = re.compile(r"\A(?:siin on|allpool on|here is|here.s)\b[^\n]{0,80}[.:!]\n(?=\s*\S)", re.I)
+_ANNOUNCEMENT = re.compile(r"\A(?:(?:siin on|allpool on|here is|here.s)\b.{0,80}[.:!]|[^\n.]{0,50}:)\n(?=\s*\S)", re.I)
 _FAREWELL = re.compile(
     r"\n\s*(?:(?:kas|kui) (?:ma |sa |te )?(?:soovi|vajad|vajate|tahad|saan\b)|loodan|anna teada|let me know|i hope"
-    r"|would you like|if you|\(\d+ sõna).*\Z",
+    r"|would you like|if you|(?:allikas|source):|\(\d+ sõna).*\Z",
     re.I | re.S,
 )
 
