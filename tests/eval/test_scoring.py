@@ -155,3 +155,17 @@ def test_bertscore_ranks_a_paraphrase_between_a_copy_and_another_story():
     texts = ["The parliament passed the budget.", "Lawmakers approved the budget.", "My cat sleeps all day."]
     same, near, far = (bertscore(text, texts[:1], "en", "sentence-transformers/all-MiniLM-L6-v2", 5) for text in texts)
     assert same == pytest.approx(1) and same > near > far
+
+
+@pytest.mark.real
+@pytest.mark.parametrize(
+    ("text", "references", "from_bert_score_0_3_13"),
+    [
+        ("The government approved the budget.", ["Parliament passed the budget today."], 0.73562),
+        ("It rained all night.", ["Parliament passed the budget today."], 0.44512),
+        ("The government approved the budget.", ["It rained.", "The cabinet approved a budget."], 0.87950),
+    ],
+)
+def test_bertscore_equals_the_reference_package(text, references, from_bert_score_0_3_13):
+    ours = bertscore(text, references, "en", "sentence-transformers/all-MiniLM-L6-v2", 5)
+    assert ours == pytest.approx(from_bert_score_0_3_13, abs=1e-4)
