@@ -154,7 +154,8 @@ def run(
 
     def examine(engine: "Engine", name: str | None, step: int | None) -> None:
         exam = running.prepare(benchmark, plan, engine, older)
-        say(f"{engine.name}, as a {engine.mode} model: {len(exam.prompts):,} prompts from {exam.scope}")
+        count = len(exam.prompts)
+        say(f"{engine.name}, as a {engine.mode} model: {count:,} prompt{'s' * (count != 1)} from {exam.scope}")
         if short := {line["config"]: line["examples"] for line in exam.lines if line["examples"] < line["shots"]}:
             say("Too small to spare that many examples: " + ", ".join(f"{part} has {n}" for part, n in short.items()))
         if isinstance(engine, ApiEngine):
