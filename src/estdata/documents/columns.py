@@ -166,6 +166,8 @@ def _row_starts(fragments: list[Line]) -> list[Line]:
 
 def _label(fragment: Line) -> Label | None:
     label = label_of(fragment.words[0].text)
+    if label and not label.wrapper and len(fragment.words) > 1 and fragment.words[1].text in "-–":
+        return label._replace(wrapper="-")
     plain_word = label and not label.wrapper and label.kind != "tick" and len(fragment.words) > 1
     return None if plain_word and fragment.words[0].style == fragment.words[1].style else label
 

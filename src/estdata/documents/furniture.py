@@ -33,7 +33,7 @@ def remove_furniture(pages: Sequence[Page], is_heading: Callable[[str], bool] = 
 
 def _starts_entry(fragment: Line) -> bool:
     label = label_of(fragment.words[0].text)
-    return bool(label and (label.wrapper or label.kind != "digit") and label.wrapper not in ("-", "–"))
+    return bool(label and (label.kind != "digit" or label.wrapper not in ("", "-", "–")))
 
 
 def _depth(page: Page, fragment: Line) -> float:

@@ -34,7 +34,7 @@ class Layout:
         named = next((n.index for n in numbers if n.keyword and language.means(n.keyword, "task")), None)
         # A key at the end may number the tasks otherwise.
         numbers += romans_as_numbers(self.lines[:named], language) or ordinals_as_numbers(self.lines[:named], language)
-        headings = {number.index for number in numbers if number.bold and self._heads_a_task(number)}
+        headings = {number.index for number in numbers if self._heads_a_task(number)}
         self.runs, numbered, parts = find_runs(self.lines, headings)
         numbers += letters_as_numbers(parts)
         self.numbers = sorted(numbers, key=lambda number: number.index)
@@ -146,7 +146,7 @@ class Layout:
 
     def _heads_a_task(self, number: Number) -> bool:
         if number.keyword:
-            return self.language.means(number.keyword, "task", "question")
+            return (number.bold or number.penalty < -0.2) and self.language.means(number.keyword, "task", "question")
         return number.line.bold and bool(number.rest and self.language.regex("instruction").match(number.rest.text))
 
     def _numbered_options(self, headings: set[int]) -> list[Run]:

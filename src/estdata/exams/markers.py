@@ -17,7 +17,7 @@ _LETTERS = [
     *map(fold_letters, ("АБВГДЕЖЗИКЛМНОП", "ΑΒΓΔΕΖΗΘ")),
 ]
 _NUMBERS = [str(number) for number in range(1, 16)]
-_STARTS_NUMBERED = re.compile(r"(?:[^\W\d]+\.? )?\(?\d{1,3}(?:\.\d+)*[.):]?(?: |$)")
+_STARTS_NUMBERED = re.compile(r"(?:[^\W\da-zß-ÿа-я][^\W\d]*\.? ?|#)?[(\[]?\d{1,3}(?:\.\d+)*[.):\]]?-?(?: |$)")
 
 
 class RunStyle(NamedTuple):
@@ -105,6 +105,11 @@ def find_runs(lines: Sequence[Line], headings: Container[int] = ()) -> Runs:
     lettered = [run.start for run in others if run.style.kind != "tick"]
     # Boxes with lettered options between them are for the answers.
     others = [run for run in others if run.style.kind != "tick" or not _holds_any(run, lettered)]
+    # A box before each letter is part of the letter's marker.
+    taken = {marker.place for run in others if run.style.kind != "tick" for marker in run.markers}
+    others = [
+        r for r in others if r.style.kind != "tick" or 2 * sum(m.place in taken for m in r.markers) <= len(r.markers)
+    ]
     for at, run in enumerate(others):
         last = found.options[-1] if found.options else None
         lists = [inner for inner in found.numbered if run.start < inner.start <= run.last + 3]
@@ -154,6 +159,8 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
         after_number &= label.name in ("A", "F", "", "x")
         after_blank = first == 1 and not words[0].text.strip("_.…")
         leads = first == 0 or after_number or after_blank or words[first].x0 - words[first - 1].x1 > word.size
+        if label.wrapper == "." and before and before.wrapper and (not leads or _is_initial(words, at, before)):
+            continue
         text_from = at + 1
         if not label.wrapper and label.kind != "tick" and following and following.text in "-–—" and leads:
             spaced = at + 2 < len(words) and words[at + 2].x0 - following.x1 > 0.1 * word.size
@@ -171,6 +178,19 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
         if text_from < len(words) and label.kind != "tick" and (box := labels[text_from]) and box.kind == "tick":
             marker.text_from, marker.ticked = text_from + 1, ticked or box.name == "x"
         yield RunStyle(label.kind, label.wrapper.replace("–", "-"), word.style.font if bare else None), marker
+
+
+def _is_initial(words: list[Word], at: int, before: Label) -> bool:
+    """Whether the letter begins a name after the option's own label: `B. A. Christie`, `2) A. A. Milne`."""
+    if at + 1 == len(words) or words[at + 1].x0 - words[at].x1 > 0.5 * words[at].size:
+        return False
+    if before.kind == "digit":
+        return at + 2 < len(words) and bool(re.fullmatch(r"[^\W\d]\.", words[at + 1].text))
+    return (
+        at == 1
+        or words[at - 1].x0 - words[at - 2].x1 > words[at].size
+        and words[at].x0 - words[at - 1].x1 < 2.5 * words[at].size
+    )
 
 
 def _labelled_runs(markers: list[Marker], style: RunStyle) -> Iterator[Run]:
@@ -220,7 +240,7 @@ def _follow(first: Marker, window: list[Marker], alphabet: Sequence[str], style:
         if not fitting and style.wrapper and style.kind != "digit":
             # A misprinted or skipped letter: the next marker in the same stack still begins an option.
             near = (m for m in window if 0 < m.index - max(c.index for c in chosen) <= 4 and m.first == 0)
-            fitting = [marker for marker in near if marker.aligned(first.x)][:1]
+            fitting = [m for m in near if m.aligned(first.x) and (m.label.name not in "IVX" or name in "GH")][:1]
             irregular |= bool(fitting)
         if not fitting:
             break
@@ -236,6 +256,8 @@ def _may_follow(chosen: list[Marker], marker: Marker) -> bool:
     if marker.place < previous.place:
         # Options that run down one lane and then down the next.
         return marker.x > previous.x + (2 if marker.leads else 8) * marker.word.size
+    if marker.first and marker.index > previous.index and marker.line.words[marker.first - 1].text[-1] == ":":
+        return False  # an answer printed under its question
     if marker.leads:
         if marker.index == previous.index or in_lane:
             return True
@@ -289,7 +311,7 @@ def label_is_box(text: str) -> bool:
 def _same_list(previous: Marker, marker: Marker, lines: Sequence[Line]) -> bool:
     if marker.index == previous.index:
         return True
-    if marker.index - previous.index > 5 or (
+    if marker.index - previous.index > MAX_LINES_BETWEEN or (
         marker.first and re.match(r"(\d+(\.\d+)*[.)]|\d+(\.\d+)+|\(?[a-z][.)]|\(?[A-Z]\)) ", marker.line.text)
     ):
         return False

@@ -15,9 +15,9 @@ from estdata.languages import Language
 
 _NUMBER = re.compile(
     r"""(?:(?:_{2,}|\.{4,}|…[….]+|[☐□]|\(\s*\))\s*)?
-    (?:(?P<keyword>[^\W\d_]{2,12}|Q|№)\.?\s?(?:(?i:n[º°or]\.?|№|\#|number)\s?)?:?\s?)?
+    (?:(?P<keyword>[^\W\d_]{2,12}|Q|№|\#)\.?\s?(?:(?i:n[º°or]\.?|№|\#|number)\s?)?:?\s?)?
     (?P<open>[(\[]?)(?P<prefix>[A-Z]?)(?P<digits>\d{1,3}(?:\.\d{1,2}){0,2})
-    (?P<close>\s?[.):\]]{1,2}-?(?!\d)|[º°]?\s?[-–—](?=\s|[^\W\d])|(?=\s|$))""",
+    (?P<close>\s?[.):\]]{1,2}-?(?!\d)|[º°]?\s?[-–—](?=\s|$|[^\W\d])|(?=\s|$))""",
     re.VERBOSE,
 )
 OPEN_QUESTION, CLOSED_QUESTION = 0.1, 3.0

@@ -12,13 +12,16 @@ from estdata.documents.model import Line, Page
 from estdata.exams.answers import answer_all_alike, settle_answers, shown_answers
 from estdata.exams.doubts import flag_doubts, numbering_gaps
 from estdata.exams.draft import Draft, notice_about
+from estdata.exams.ending import key_start
 from estdata.exams.keys.by_task import look_up_by_task
 from estdata.exams.keys.entries import Entry
 from estdata.exams.keys.files import Key, document_rows, entries_of, page_rows
 from estdata.exams.keys.filled import copied_entry, filled_in
 from estdata.exams.keys.lookup import Lookup, look_up
+from estdata.exams.keys.meaning import Meaning
 from estdata.exams.keys.variants import Variant, paper_variants, parse_variant
 from estdata.exams.layout import Layout
+from estdata.exams.learned import with_learned_words
 from estdata.exams.margins import remove_number_notes, remove_scores, without_line_numbers
 from estdata.exams.questions import read_questions
 from estdata.exams.sections import task_dividers
@@ -58,6 +61,8 @@ class Paper:
 
 def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     """The questions, with no answers yet. This consumes the pages: their furniture is taken out."""
+    stating = (fragment for page in pages for fragment in page.fragments if ":" in fragment.text)
+    language = with_learned_words(language, stating)
     numbered = language.pattern("question", "task")
     heading = re.compile(rf"{numbered}\W*\d|\d+\. {numbered}")
     remove_number_notes(pages, language)
@@ -66,7 +71,7 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
         spell_out_drawings(page)
     remove_scores(pages, language)
     layout = Layout(without_line_numbers(reading_order(pages, task_dividers(pages, language))), language)
-    stop = _key_heading(layout)
+    stop = key_start(layout)
     drafts, end = read_questions(layout, stop)
     drafts = [draft for draft in drafts if not _is_example(draft)]
     first = next((draft.lines[0] for draft in drafts if draft.options and not draft.tentative), None)
@@ -83,9 +88,11 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
 
 
 def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None:
-    language, closed = paper.layout.language, paper.closed
+    views = _key_views(paper, key)
+    texts = (text for rows in views for row in rows for text in {row, *row.cells(0.9)})
+    language, closed = with_learned_words(paper.layout.language, texts), paper.closed
     wanted = [parse_variant(variant, language)] if variant else paper_variants(paper.headers, language)
-    lookup = _best_lookup(paper, key, wanted)
+    lookup = _best_lookup(paper, key, views, language, wanted)
     if key is None and (lookup.entries or lookup.problem):
         key_lines = set(paper.key_lines)
         paper.drafts = [draft for draft in paper.drafts if _is_sure(draft, lookup) or draft.lines[0] not in key_lines]
@@ -111,16 +118,19 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
         paper.notices.append(Notice(code="no-key", message=lookup.problem or cause))
 
 
-def _best_lookup(paper: Paper, key: Key | None, wanted: Sequence[Variant]) -> Lookup:
+def _best_lookup(
+    paper: Paper, key: Key | None, views: list[list[Line]], language: Language, wanted: Sequence[Variant]
+) -> Lookup:
     def worth(lookup: Lookup) -> tuple[int, bool]:
         return sum(map(bool, lookup.meanings.values())), bool(lookup.problem)
 
-    language, best = paper.layout.language, None
+    best = None
     if key and key.pages and (copy := _answered_copy(key.pages, paper)) is not None:
         return look_up(paper.drafts, copy, language, wanted)
-    for rows in _key_views(paper, key):
+    for rows in views:
         lookup = look_up(paper.drafts, entries_of(rows, paper.drafts, language, wanted), language, wanted)
-        lookup.overrule(look_up_by_task(rows, paper.drafts, language, wanted))
+        if any(draft.task or len(lookup.meanings.get(draft, Meaning()).indexes) != 1 for draft in paper.closed):
+            lookup.overrule(look_up_by_task(rows, paper.drafts, language, wanted))
         best = max(best or lookup, lookup, key=worth)
     best = best or Lookup()
     # What follows the last question may be anything; a few numbers with letters do not make it a key.
@@ -134,36 +144,6 @@ def _is_sure(draft: Draft, lookup: Lookup) -> bool:
 
 def _is_example(draft: Draft) -> bool:
     return bool(re.fullmatch(r"(?:.*\.)?0+", draft.number or ""))
-
-
-def _key_heading(layout: Layout) -> int:
-    """The line that heads a key at the end of the paper, or the number of lines if there is none."""
-    lines = layout.lines
-    usual = layout.styles.most_common(1)[0][0] if layout.runs else None
-    questions = [run for run in layout.runs if run.style == usual]
-    start = questions[-2].last if len(questions) > 1 else questions[0].last if questions else 3
-    # A key has lettered lists too, so one that begins a page may come before the last of them.
-    earlier = range(questions[len(questions) // 2].last + 1, start + 1) if questions else ()
-    opening = (index for index in earlier if lines[index].page is not lines[index - 1].page and _is_title(lines[index]))
-    return next((at for at in (*opening, *range(start + 1, len(lines))) if _heads_a_key(layout, at)), len(lines))
-
-
-def _is_title(line: Line) -> bool:
-    return (line.bold or line.text.isupper()) and not re.search(r"\d[.)] |:$", line.text)
-
-
-def _heads_a_key(layout: Layout, index: int) -> bool:
-    line, above = layout.lines[index], layout.lines[index - 1]
-    word = layout.language.regex("key").search(line.text[:40])
-    if not word or len(line.words) > 14 or line.text.endswith(("?", ".", ",")) or line.text[0].islower():
-        return False
-    is_title = word.start() == 0 or line.bold or line.text.isupper()
-    stands_apart = not layout.prose.close_below(above, line) or line.bold or len(line.words) < 3
-    is_one_answer = (
-        layout.stated_answer.match(line.text) and len(re.findall(r"\d+", line.text)) < 2 and line.text[-1] != ":"
-    )
-    has_numbers = any(re.search(r"\d", below.text) for below in layout.lines[index : index + 6])
-    return is_title and stands_apart and has_numbers and not is_one_answer
 
 
 def _key_views(paper: Paper, key: Key | None) -> list[list[Line]]:

@@ -86,6 +86,13 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
         text = layout.text(group)
         names_text = layout.language.mentions(text[:120], "passage", "picture")
         if last := _range_from(layout, text, first):
+            ends = (at + 1 for at, line in enumerate(group[:3]) if line.text.endswith((".", ":")))
+            if (
+                (cut := next(ends, None))
+                and _range_from(layout, layout.text(group[:cut]), first)
+                and word_count(group[:cut]) < 25
+            ):
+                group, below = group[:cut], group[cut:] + below
             if word_count(group) >= 40:
                 return Lead([], group + below, True, last)
             if word_count(below) >= MIN_PASSAGE_WORDS:
@@ -114,7 +121,15 @@ def announced_at(layout: Layout, span: range, first: int) -> int:
     """The line that announces a passage for the questions from `first` on, or else the end of the span."""
     lines = layout.lines
     named = (index for index in span if _range_from(layout, lines[index].text, first))
-    return next((index for index in named if layout.language.mentions(lines[index].text, "passage")), span.stop)
+    return next((index for index in named if _announces(layout, index)), span.stop)
+
+
+def _announces(layout: Layout, index: int) -> bool:
+    line = layout.lines[index]
+    is_alone = (
+        len(line.words) < 14 and line.text[-1] in ".:" and layout.prose.starts_paragraph(layout.lines[index - 1], line)
+    )
+    return is_alone or layout.language.mentions(line.text, "passage")
 
 
 def passage_after_open_question(layout: Layout, span: range) -> int:
@@ -129,7 +144,7 @@ def passage_after_open_question(layout: Layout, span: range) -> int:
 
 def _range_from(layout: Layout, text: str, first: int | None) -> int | None:
     """The last number of `5–8`, `5 to 8` or `5, 6 and 7`, if the first is `first`."""
-    link = rf"(?:[-–—,]|{layout.language.pattern('range')})"
+    link = rf"(?:[-–—,]|{layout.language.pattern('range')}|(?<= )[^\W\d]{{1,4}}(?= ))"
     span = (
         re.search(rf"(?<![\d.,])0*{first}\.?(?:, ?\d+)*\s?{link}\s?(?:\w+ )?(\d{{1,3}})(?!\d)", text[:250])
         if first and str(first) in text

@@ -12,7 +12,7 @@ from estdata.exams.figures import FigureFinder
 from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS, Layout
 from estdata.exams.markers import Run
 from estdata.exams.options import OptionBlock, read_options
-from estdata.exams.passages import paragraphs
+from estdata.exams.passages import announced_at, paragraphs
 
 _CODE = re.compile(r"[(\[]?(?=\S*\d{3})[A-Z\d_./-]{4,}[)\]]?")
 _ROOM_TO_WRITE = re.compile(rf"{BLANK_LINE}\W*$")
@@ -49,8 +49,14 @@ class BlockReader:
         own = [run for run in usual if run.style == usual[-1].style]
         # Of two runs with nothing between them, the first is part of the stem.
         return [
-            run for run, after in zip(own, [*own[1:], None], strict=True) if not after or after.start > run.last + 1
+            run for run, after in zip(own, [*own[1:], None], strict=True) if not after or self._has_stem(run, after)
         ]
+
+    def _has_stem(self, before: Run, run: Run) -> bool:
+        """Whether there is more between two runs than the rest of the first one's last entry."""
+        between = self.layout.lines[before.last + 1 : run.start]
+        wraps = (a.wraps_into(b) for a, b in zip(self.layout.lines[before.last : run.start], between, strict=False))
+        return bool(between) and not (run.style.kind == "digit" and all(wraps) and between[-1].text[-1] not in "?:")
 
     def read(self, block: Block, run: Run) -> tuple[Draft, int]:
         """The question, and the index of the line after it."""
@@ -100,7 +106,8 @@ class BlockReader:
                     return index + 1
                 whole = layout.text(paragraphs(layout, layout.lines[index : span.stop])[0])[stated.start(1) :]
                 draft.stated = whole if any(whole == option.text for option in draft.options) else stated[1]
-                return span.stop
+                following = int(draft.number) + 1 if draft.number and draft.number.isdecimal() else 0
+                return announced_at(layout, span, following)
         if span:
             line, above = layout.lines[span.start], layout.lines[span.start - 1]
             plain = not line.bold and not line.text.isupper() and abs(line.size - above.size) < 0.1 * line.size

@@ -36,11 +36,11 @@ class Language(BaseModel):
 
     def pattern(self, *cues: Cue) -> str:
         """A regular expression for any of the cues' words, in any letter case."""
-        return any_of(word for cue in cues for word in self.words.get(cue, ()))
+        return self.regex(*cues).pattern
 
     def regex(self, *cues: Cue) -> re.Pattern[str]:
         if cues not in self._compiled:
-            self._compiled[cues] = re.compile(self.pattern(*cues))
+            self._compiled[cues] = re.compile(any_of(word for cue in cues for word in self.words.get(cue, ())))
         return self._compiled[cues]
 
     def mentions(self, text: str, *cues: Cue) -> bool:

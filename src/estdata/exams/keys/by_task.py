@@ -1,7 +1,7 @@
 """A key read with the paper in hand: under each task's heading, a number and a fitting answer for every question.
 
 Knowing what to look for settles what the key alone leaves open, such as where a wrapped list goes on and whether a
-number is a question's or an answer. A task is answered in full and in one way only, or not at all.
+number is a question's or an answer. A task is answered in one way only, or not at all.
 """
 
 import re
@@ -25,6 +25,7 @@ from estdata.exams.keys.variants import Variant, plain_name
 from estdata.languages import Language
 
 MAX_WAYS = 50
+MAX_ANSWER_LENGTH = 1000
 _WRAP = "\r"
 _ANOTHER_NUMBER = re.compile(r"[;,.]?\s+(?=\(?\d{1,3}(?:\.\d+)?(?:[.):]|\s?[-–—])\s?\w)")
 _NUMBER_CELL = re.compile(r"\(?\d{1,3}(?:\.\d+)?[.)]?")
@@ -34,17 +35,18 @@ Answer = tuple[Entry, Meaning]
 def look_up_by_task(
     rows: Sequence[Line], drafts: Sequence[Draft], language: Language, wanted: Sequence[Variant]
 ) -> Lookup:
-    if not any(draft.options and (draft.task or "." in (draft.number or "")) for draft in drafts):
-        return Lookup()
     rows, variant = _rows_of_version(versions_stacked(rows, language), language, wanted)
     table = without_points_column(table_rows([without_points(row, language) for row in rows]), language)
     tasks = [(name, [d for d in own if d.options]) for name, own in groupby(drafts, key=_task_name)]
-    readings = (_answers(tasks, segments, language) for segments in segmentations(table, language))
-    found = max(readings, key=len, default={})
     whole = _Text(table, language)
-    for name, own in tasks:
-        if own and own[0] not in found and Counter(other for other, _ in tasks)[name] == 1:
-            found |= whole.numbered(own, name, nested=True)
+    if not any(draft.task or "." in (draft.number or "") for _, own in tasks for draft in own):
+        closed = [draft for draft in drafts if draft.options and draft.number]
+        found = whole.numbered(closed, "") if len(closed) > 2 and len({d.number for d in closed}) == len(closed) else {}
+    else:
+        found = max((_answers(tasks, own, language) for own in segmentations(table, language)), key=len, default={})
+        for name, own in tasks:
+            if own and own[0] not in found and Counter(other for other, _ in tasks)[name] == 1:
+                found |= whole.numbered(own, name, nested=True)
     return Lookup(
         {draft: replace(entry, variant=variant) for draft, (entry, _) in found.items()},
         {draft: meaning for draft, (_, meaning) in found.items()},
@@ -143,34 +145,37 @@ class _Text:
 
     def numbered(self, drafts: Sequence[Draft], task: str, nested: bool = False) -> dict[Draft, Answer]:
         """With `nested`, only numbers such as 4.2 count, which need no heading."""
-        own = [(draft.number or "").split(".")[-1] for draft in drafts]
+        own = [(draft.number or "").split(".")[-1].lstrip("0") for draft in drafts]
         prefix = rf"(?:{re.escape(task)}\.){'' if nested else '?'}"
         for names in (own, [str(at + 1) for at in range(len(own))]):
             labels = [list(_label(prefix, name).finditer(self.text)) for name in names]
             for by_place in (False, True):
-                ways = list(islice(self._ways(drafts, labels, None, by_place), MAX_WAYS))
+                ways = [way for first in labels[0][:MAX_WAYS] if (way := self._way(drafts, labels, first, by_place))]
                 if ways:
-                    agree = all([m.indexes for _, m in way] == [m.indexes for _, m in ways[0]] for way in ways)
-                    return dict(zip(drafts, ways[0], strict=True)) if agree else {}
-            if any(labels) and own[0].isdecimal():
+                    meant = [{draft: meaning.indexes for draft, (_, meaning) in way.items()} for way in ways]
+                    return ways[0] if all(own == meant[0] for own in meant) else {}
+            if (any(labels) and own[0].isdecimal()) or not task:
                 break
         return {}
 
-    def _ways(
-        self, drafts: Sequence[Draft], labels: list[list[re.Match[str]]], label: re.Match[str] | None, by_place: bool
-    ) -> Iterator[list[Answer]]:
-        """Each way to answer the drafts, the first of them at `label`."""
-        if label is None:
-            for first in labels[0] if all(labels) else ():
-                yield from self._ways(drafts, labels, first, by_place)
-        elif len(drafts) == 1:
-            if answer := self._answer(drafts[0], label.end(), len(self.text), by_place):
-                yield [answer]
-        else:
-            alike = (other for other in labels[1] if other.start() > label.end() and _look(other) == _look(label))
-            for following in islice(alike, 1):
-                if answer := self._answer(drafts[0], label.end(), following.start(), by_place):
-                    yield from ([answer, *rest] for rest in self._ways(drafts[1:], labels[1:], following, by_place))
+    def _way(
+        self, drafts: Sequence[Draft], labels: list[list[re.Match[str]]], label: re.Match[str], by_place: bool
+    ) -> dict[Draft, Answer]:
+        """The drafts' answers if the first one's is at `label`, and each next label of that look is the next one's."""
+        answers: dict[Draft, Answer] = {}
+        # In a long list one misread question should not cost all the others their answers.
+        misses, slack = 0, len(drafts) // 10
+        for draft, later in zip(drafts, [*labels[1:], None], strict=True):
+            alike = (other for other in later or () if other.start() > label.end() and _look(other) == _look(label))
+            following = next(alike, None)
+            stop = following.start() if following else len(self.text)
+            answer = self._answer(draft, label.end(), stop, by_place) if following or later is None else None
+            misses += answer is None
+            if misses > slack or (later is not None and not following):
+                return {}
+            answers |= {draft: answer} if answer else {}
+            label = following or label
+        return answers
 
     def single(self, draft: Draft) -> dict[Draft, Answer]:
         """The rows that are an answer and nothing else, if they agree."""
@@ -195,7 +200,7 @@ class _Text:
 
     def _answer(self, draft: Draft, start: int, stop: int, by_place: bool) -> Answer | None:
         """The longest text from `start` that fits the question, within its row."""
-        row = self.text[start:stop].split("\n")[0]
+        row = self.text[start : min(stop, start + MAX_ANSWER_LENGTH)].split("\n")[0]
         ends = [cut.start() for pattern in (re.compile(_WRAP), _ANOTHER_NUMBER) for cut in pattern.finditer(row)]
         for end in sorted({len(row), *ends[:8]}, reverse=True):
             fields = [" ".join(text.split()).rstrip(";,") for text in row[:end].split("\t") if text.strip()]
@@ -228,7 +233,7 @@ def _label(prefix: str, name: str) -> re.Pattern[str]:
     dash = r"(?:\s*[–—:=→]|-|\s-(?=\s))"
     parted = "" if name.isdecimal() else rf"(?=[.):\t]|{dash})"
     return re.compile(
-        rf"(?<![\w.,)–—-])(?<![–—-] )(\(?{prefix})(?i:{re.escape(name)})(?!\d|[.,]\d){parted}([.)]?{dash}?)[ \t\r]*"
+        rf"(?<![\w.,)–—-])(?<![–—-] )(\(?{prefix})0*(?i:{re.escape(name)})(?!\d|[.,]\d){parted}([.)]?{dash}?)[ \t\r]*"
     )
 
 

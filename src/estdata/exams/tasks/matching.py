@@ -24,6 +24,9 @@ def read_matching(task: Task) -> TaskReading | None:
     if len(lists) != 2 or any(not any(own.start <= run.start < own.end for own in lists) for run in lettered):
         return None
     first, second = lists
+    sizes = [len(first.entries), len(second.entries)]
+    if any(run.style.kind == "digit" and len(run.markers) not in sizes for run in task.layout.runs_in(task.span)):
+        return None
     if _cite(first.entries, second.entries) or _cite(second.entries, first.entries):
         return None
     beside = second.x > first.x + 60

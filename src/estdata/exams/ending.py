@@ -1,0 +1,50 @@
+"""Where a paper's questions end and a key at its end begins."""
+
+import re
+
+from estdata.documents.model import Line
+from estdata.exams.layout import Layout
+
+MIN_ANSWER_LINES = 5
+_NUMBER_AND_LETTER = re.compile(r"(\d{1,3})[.)] \(?[A-Ha-h][.)] ")
+
+
+def key_start(layout: Layout) -> int:
+    """The line that heads a key at the end of the paper, or the number of lines if there is none."""
+    lines = layout.lines
+    usual = layout.styles.most_common(1)[0][0] if layout.runs else None
+    questions = [run for run in layout.runs if run.style == usual]
+    start = questions[-2].last if len(questions) > 1 else questions[0].last if questions else 3
+    # A key has lettered lists too, so one that begins a page may come before the last of them.
+    earlier = range(questions[len(questions) // 2].last + 1, start + 1) if questions else ()
+    opening = (index for index in earlier if lines[index].page is not lines[index - 1].page and _is_title(lines[index]))
+    candidates = (*opening, *range(start + 1, len(lines)))
+    return next((at for at in candidates if _names_a_key(layout, at) or _heads_answers(lines, at)), len(lines))
+
+
+def _is_title(line: Line) -> bool:
+    return (line.bold or line.text.isupper()) and not re.search(r"\d[.)] |:$", line.text)
+
+
+def _heads_answers(lines: list[Line], index: int) -> bool:
+    """A title in any language over `1. B) ...`, `2. A) ...`, whose letters would pass for options."""
+    below = [_NUMBER_AND_LETTER.match(line.text) for line in lines[index + 1 : index + 1 + 3 * MIN_ANSWER_LINES]]
+    if not below or not below[0] or not _is_title(lines[index]):
+        return False
+    found = [match for match in below if match]
+    counts = [int(match[1]) - at for at, match in enumerate(found)] == [int(below[0][1])] * len(found)
+    return counts and len(found) >= MIN_ANSWER_LINES and len({match[0].split()[1] for match in found}) > 1
+
+
+def _names_a_key(layout: Layout, index: int) -> bool:
+    line, above = layout.lines[index], layout.lines[index - 1]
+    word = layout.language.regex("key").search(line.text[:40])
+    if not word or len(line.words) > 14 or line.text.endswith(("?", ".", ",")) or line.text[0].islower():
+        return False
+    is_title = word.start() == 0 or line.bold or line.text.isupper()
+    stands_apart = not layout.prose.close_below(above, line) or line.bold or len(line.words) < 3
+    is_one_answer = (
+        layout.stated_answer.match(line.text) and len(re.findall(r"\d+", line.text)) < 2 and line.text[-1] != ":"
+    )
+    has_numbers = any(re.search(r"\d", below.text) for below in layout.lines[index : index + 6])
+    return is_title and stands_apart and has_numbers and not is_one_answer

@@ -1,0 +1,34 @@
+"""Cue words that a document shows by its own use of them, for languages and wordings that no profile lists."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from estdata.documents.model import Line
+from estdata.languages import Cue, Language
+
+MIN_STATED_ANSWERS = 5
+_WORDS = r"[^\W\d_]{3,}\.?(?: [^\W\d_]{2,}\.?){0,2}"
+_STATED = re.compile(rf"(?:\(?\d{{1,3}}[.)]? )?({_WORDS}) ?: ?\(?([A-Ha-hА-Да-д1-5])(?:[).](?: |$)|$)")
+_NAMED = re.compile(r"([^\W\d_]{4,}) ([A-H])")
+
+
+def with_learned_words(language: Language, texts: Iterable[Line]) -> Language:
+    """`Svar: B` under question after question names an answer; cells `Häfte A` and `Häfte B` alone name versions."""
+    stated: dict[str, Counter[str]] = defaultdict(Counter)
+    named: dict[str, set[str]] = defaultdict(set)
+    for text in (line.text for line in texts):
+        if ":" in text and (match := _STATED.match(text)):
+            # After a bare word a number may as well be points or a level.
+            if match[2].isalpha() or text[0].isdigit():
+                stated[match[1].rstrip(".").casefold()][match[2]] += 1
+        elif len(text) < 20 and (match := _NAMED.fullmatch(text)):
+            named[match[1].casefold()].add(match[2])
+    answers = [word for word, own in stated.items() if own.total() >= MIN_STATED_ANSWERS and len(own) > 2]
+    versions = [word for word, names in named.items() if names >= {"A", "B"}]
+    learned: dict[Cue, list[str]] = {"answer": answers[:1] * (len(answers) == 1), "variant": versions}
+    new = {cue: [word for word in words if not language.means(word, *language.words)] for cue, words in learned.items()}
+    if not any(new.values()):
+        return language
+    words = language.words | {cue: language.words.get(cue, []) + own for cue, own in new.items()}
+    return Language(**language.model_dump() | {"words": words})
