@@ -12,7 +12,7 @@ from estdata.documents.rows import rows_of
 
 MIN_SPLITTABLE_WIDTH = 300
 ENOUGH_EVIDENCE = 2
-_NAMED_NUMBER = re.compile(r"(?:Q|[A-ZÀ-Þ][^\W\d]{4,} )\d{1,3}(?:[.:]|$)")
+_NAMED_NUMBER = re.compile(r"(?:Q\.? ?|#|Nr\.? |[A-ZÀ-ÞА-Я][^\W\d]{3,} )\d{1,3}(?:[.:)]|$)")
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """Drawings that are part of the text: tick boxes, lines to write on, and fraction bars."""
 
-from bisect import bisect
+from bisect import bisect, bisect_left
 from operator import attrgetter
 
 from estdata.documents.model import DRAWN, TICK_BOX, Line, Page, Shape, Style, Word, enclosing
@@ -10,7 +10,7 @@ MIN_BOX, MAX_BOX = 5.0, 22.0
 CROSSED_BOX = "☒"
 CROSSES = frozenset("xX×✗✘✓✔√+")
 MAX_RULES = 1500
-_X0 = attrgetter("x0")
+_X0, _Y0 = attrgetter("x0"), attrgetter("y0")
 
 
 def spell_out_drawings(page: Page) -> None:
@@ -21,8 +21,11 @@ def spell_out_drawings(page: Page) -> None:
     level = [rule for rule in rules if rule.width > rule.height]
     upright = sorted((rule for rule in rules if rule.width <= rule.height), key=_X0)
     marks = [shape for shape in page.shapes if shape.kind in ("curve", "blob") and shape.x1 - shape.x0 <= MAX_BOX]
+    marks.sort(key=_Y0)
     for square in _squares(page, level, upright):
-        _add_tick_box(page, square, marks)
+        _add_tick_box(
+            page, square, marks[bisect_left(marks, square.y0 - 1, key=_Y0) : bisect(marks, square.y1, key=_Y0)]
+        )
     for rule in level:
         if rule.width < 0.6 * page.width and not _joined(rule, upright):
             _read_free_rule(page, rule)
@@ -40,10 +43,8 @@ def _squares(page: Page, level: list[Shape], upright: list[Shape]) -> list[Shape
     short = [side for side in upright if MIN_BOX <= side.height <= MAX_BOX]
     for top in (rule for rule in level if MIN_BOX <= rule.width <= MAX_BOX):
         sides = [side for side in short if abs(side.y0 - top.y0) < 1.5 and top.x0 - 2 < side.x0 < top.x1 + 2]
-        in_table = any(
-            r is not top and abs(r.y0 - top.y0) < 1 and r.x0 < top.x1 + 2 and r.x1 > top.x0 - 2 for r in level
-        )
-        if len(sides) == 2 and not in_table:
+        in_line = (r for r in level if r is not top and abs(r.y0 - top.y0) < 1)
+        if len(sides) == 2 and not any(r.x0 < top.x1 + 2 and r.x1 > top.x0 - 2 for r in in_line):
             outlines.append(Shape(*enclosing([top, *sides]), "box"))
     squares = {
         (round(shape.x0 / 4), round(shape.y0 / 4)): shape
@@ -59,9 +60,7 @@ def _add_tick_box(page: Page, square: Shape, marks: list[Shape]) -> None:
     inside = [fragment for fragment in beside if any(square.x0 < word.middle < square.x1 for word in fragment.words)]
     if not beside or any(fragment.words[0].text not in CROSSES for fragment in inside):
         return
-    inner = [
-        m for m in marks if square.y0 - 1 <= m.y0 <= square.y1 and m.x0 >= square.x0 - 1 and square.holds(m.x1, m.y1, 1)
-    ]
+    inner = [mark for mark in marks if mark.x0 >= square.x0 - 1 and square.holds(mark.x1, mark.y1, 1)]
     crossed = inside or any(s.width < 0.9 * square.width or s.kind == "curve" != square.kind for s in inner)
     for fragment in inside:
         page.fragments.remove(fragment)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from itertools import chain
 
 from rapidfuzz import fuzz, process
 
@@ -121,13 +122,13 @@ def _stamps(pages: Sequence[Page]) -> set[Line]:
 
 
 def _remove_repeated_shapes(pages: Sequence[Page]) -> None:
-    counts = Counter(shape for page in pages for shape in set(page.shapes))
-    for page in pages:
+    own = [set(page.shapes) for page in pages]
+    counts = Counter(chain.from_iterable(own))
+    often = {shape for shape, count in counts.items() if count >= max(2, 0.35 * len(pages))}
+    for page, shapes in zip(pages, own, strict=True):
+        if not (repeated := shapes & often):
+            continue
         top = min((fragment.top for fragment in page.fragments), default=0)
         bottom = max(max((fragment.bottom for fragment in page.fragments), default=0), 0.88 * page.height)
-        page.shapes = [
-            shape
-            for shape in page.shapes
-            if counts[shape]
-            < (max(2, 0.35 * len(pages)) if shape.y1 < top or shape.y0 > bottom else max(5, 0.7 * len(pages)))
-        ]
+        gone = {s for s in repeated if s.y1 < top or s.y0 > bottom or counts[s] >= max(5, 0.7 * len(pages))}
+        page.shapes = [shape for shape in page.shapes if shape not in gone] if gone else page.shapes

@@ -24,6 +24,8 @@ SYMBOL_FONT = {
         *zip(b"\xa3\xa5\xab\xac\xae\xb0\xb1\xb3\xb4\xb7\xb8\xb9\xbb\xd7\xde", "≤∞↔←→°±≥×•÷≠≈⋅⇒", strict=True),
     ]
 }
+# TeX's bitmap symbol font has no Unicode map, and these signs where Latin-1 has letters.
+TEX_SYMBOLS = {ord("Ö"): "×", ord("ö"): "÷"}
 _HEX = r"<([0-9a-fA-F]+)>\s*"
 
 

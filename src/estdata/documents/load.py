@@ -126,9 +126,12 @@ def _on_white(image: Any) -> Any:
     return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
 
 
-def _check_pixels(path: Path, page: pymupdf.Page) -> None:
-    if any(width * height > MAX_PIXELS for _, _, width, height, *_ in page.get_images()):
+def _check_pixels(path: Path, page: pymupdf.Page) -> int:
+    """The number of the page's images, none of which is too large."""
+    images = page.get_images()
+    if any(width * height > MAX_PIXELS for _, _, width, height, *_ in images):
         raise _too_large(path)
+    return len(images)
 
 
 def _rendered(path: Path, page: pymupdf.Page, colour: bool = False) -> "tuple[Array, Matrix]":
@@ -169,8 +172,7 @@ def read_document(path: Path, lang: str, cache: Cache | None = None, threads: in
 
 
 def _text_layer(path: Path, source: pymupdf.Page) -> Page:
-    _check_pixels(path, source)
-    return read_text_layer(source)
+    return read_text_layer(source, _check_pixels(path, source))
 
 
 def _needs_ocr(page: Page) -> bool:

@@ -1,8 +1,10 @@
 """Pages as positioned words and shapes. Units are points on the upright page, from its top left."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from estdata.items import Box, Region
@@ -10,6 +12,8 @@ from estdata.items import Box, Region
 TICK_BOX = "☐"
 DRAWN = "drawn"
 """The font of words that stand for drawings: tick boxes and lines to write on."""
+
+_BAND = 40
 
 Affine = tuple[float, float, float, float, float, float]
 IDENTITY: Affine = (1, 0, 0, 1, 0, 0)
@@ -82,6 +86,17 @@ class Page:
     to_display: Affine = IDENTITY
     scanned: bool = False
     file: str | None = None
+    _bands: tuple[list[Shape], int, dict[int, list[Shape]]] | None = field(default=None, init=False, repr=False)
+
+    def shapes_between(self, top: float, bottom: float) -> list[Shape]:
+        """Those that reach into these heights. A page may have thousands, so they are kept in bands."""
+        if self._bands is None or self._bands[0] is not self.shapes or self._bands[1] != len(self.shapes):
+            self._bands = self.shapes, len(self.shapes), defaultdict(list)
+            for shape in self.shapes:
+                for band in range(max(int(shape.y0 // _BAND), 0), int(min(shape.y1, self.height) // _BAND) + 1):
+                    self._bands[2][band].append(shape)
+        bands = range(int(top // _BAND), int(bottom // _BAND) + 1)
+        return list({s: None for band in bands for s in self._bands[2].get(band, ()) if s.y1 > top and s.y0 < bottom})
 
     def region(self, box: Box) -> Region:
         """A box of the upright page, as it lies on the page that a viewer shows."""
@@ -108,10 +123,10 @@ NOWHERE = Column(Page(0, 0, 0), 0, 0)
 class Line:
     """Words on one baseline, left to right."""
 
-    __slots__ = ("_text", "base", "column", "size", "words", "x0", "x1")
+    __slots__ = ("_text", "base", "column", "page", "size", "words", "x0", "x1")
 
     def __init__(self, words: list[Word], column: Column = NOWHERE) -> None:
-        self.words, self.column = words, column
+        self.words, self.column, self.page = words, column, column.page
         self.x0, self.x1 = words[0].x0, words[-1].x1
         first, last = words[0], words[-1]
         main = first if first.base == last.base and first.size == last.size else max(words, key=_width)
@@ -130,10 +145,6 @@ class Line:
     def forget_text(self) -> None:
         """To be called after a word's text is changed."""
         self._text = None
-
-    @property
-    def page(self) -> Page:
-        return self.column.page
 
     @property
     def top(self) -> float:
@@ -176,12 +187,9 @@ class Line:
 
     def cells(self, gap: float = 1.2) -> list["Line"]:
         """The parts between gaps wider than `gap` ems."""
-        groups = [[self.words[0]]]
-        for word in self.words[1:]:
-            if word.x0 - groups[-1][-1].x1 > gap * self.size:
-                groups.append([])
-            groups[-1].append(word)
-        return [self] if len(groups) == 1 else [self.part(group) for group in groups]
+        words, widest = self.words, gap * self.size
+        cuts = [at for at in range(1, len(words)) if words[at].x0 - words[at - 1].x1 > widest]
+        return [self.part(words[start:end]) for start, end in pairwise([0, *cuts, None])] if cuts else [self]
 
     def wraps_into(self, following: "Line", right: float | None = None) -> bool:
         """Whether the next line's first word would have found no room on this one."""

@@ -63,8 +63,8 @@ class Prose:
 
     @cached_property
     def _vocabulary(self) -> set[str]:
-        text = " ".join(line.text for line in self._lines).casefold()
-        return set(re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)?", text))
+        words = set(" ".join([line.text for line in self._lines]).casefold().split())
+        return set(re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)?", " ".join(words)))
 
     @cached_property
     def _hyphenates(self) -> bool:

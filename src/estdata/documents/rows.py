@@ -18,7 +18,8 @@ def rows_of(fragments: Iterable[Line], column: Column = NOWHERE) -> list[Line]:
     rows: dict[float, list[Line]] = {}
     for fragment in sorted(fragments, key=lambda fragment: fragment.x0 - fragment.x1):
         at = bisect(bases, fragment.base)
-        nearest = min(bases[max(at - 1, 0) : at + 1], key=lambda base: abs(base - fragment.base), default=None)
+        is_upper = at == len(bases) or (at and fragment.base - bases[at - 1] <= bases[at] - fragment.base)
+        nearest = bases[at - bool(is_upper)] if bases else None
         if nearest is not None and _same_row(rows[nearest][0], fragment):
             rows[nearest].append(fragment)
         else:

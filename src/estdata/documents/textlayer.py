@@ -12,11 +12,13 @@ import pymupdf
 from estdata.documents import glyphs
 from estdata.documents.model import Line, Page, Shape, Style, Word, lightness
 from estdata.documents.rows import APART, whole_words
+from estdata.items import Box
 
 # One pass over the page gives text, drawings and images; fetching them apart would cost three.
 _FLAGS = pymupdf.TEXT_COLLECT_VECTORS | pymupdf.TEXT_PRESERVE_IMAGES | pymupdf.TEXT_MEDIABOX_CLIP
 _WORD = re.compile(r"[^\s\u200b\ufeff]+")
 _BOLD_NAME = re.compile(r"bold|black|heavy|demi|cmbx|cmssbx|medi(?!um)", re.IGNORECASE)
+_NAMELESS_FONT = re.compile(r"F\d+|Type3.*")
 _MATHS_SIGN = re.compile("[\u2190-\u22ff]")
 _UNREADABLE = re.compile("[\ufffd\x00-\x08\x0e-\x1b\x7f-\x9f\ue000-\uefff]")
 _VOWEL = re.compile("[aeiouyAEIOUY]|[^\x00-\x7f]")
@@ -30,15 +32,20 @@ RULE_THICKNESS = 2.6
 Json = dict[str, Any]
 
 
-def read_text_layer(source: pymupdf.Page) -> Page:
-    matrix = source.rotation_matrix
-    textpage, images, blocks = _extract(source, matrix)
+def read_text_layer(source: pymupdf.Page, image_count: int | None = None) -> Page:
+    """`image_count` spares a second listing of the page's images."""
+    image_count = len(source.get_images()) if image_count is None else image_count
+    matrix, bounds = source.rotation_matrix if source.rotation else None, source.rect
+    textpage, images, blocks = _extract(source, matrix, image_count)
     if turn := _turn_upright(source, blocks):
         matrix = turn
-        textpage, images, blocks = _extract(source, matrix)
-    bounds = source.rect * source.derotation_matrix * matrix
-    page = Page(source.number + 1, bounds.width, bounds.height, to_display=tuple(~matrix * source.rotation_matrix))
+        textpage, images, blocks = _extract(source, matrix, image_count)
+    page = Page(source.number + 1, bounds.width, bounds.height)
+    if matrix is not None:
+        bounds = bounds * source.derotation_matrix * matrix
+        page.width, page.height, page.to_display = bounds.width, bounds.height, tuple(~matrix * source.rotation_matrix)
     page.shapes = [shape for block in images + blocks if block["type"] and (shape := _shape(block, page))]
+    grounds = [shape for shape in page.shapes if shape.kind in _GROUNDS]
     lines = _lines(blocks)
     text = "".join([span["text"] for line in lines for span in line["spans"]])
     # Single characters' boxes cost four times as much as words', so they are fetched only where they are needed.
@@ -48,10 +55,10 @@ def read_text_layer(source: pymupdf.Page) -> Page:
     spans = (span for line in lines for span in line["spans"]) if _MATHS_SIGN.search(text) else ()
     fonts = {span["font"] for span in spans if _MATHS_SIGN.search(span["text"])}
     repairs = {font: glyphs.misnamed_symbols(source, font) for font in fonts}
-    for line in (line for line in lines if line["dir"][0] > 0.995):
-        page.fragments += _fragments(
-            [span for span in line["spans"] if not span["pieces"] or _visible(span, page)], repairs
-        )
+    for line in lines:
+        if line["dir"][0] > 0.995:
+            visible = [span for span in line["spans"] if not span["pieces"] or _visible(span, grounds)]
+            page.fragments += _fragments(visible, repairs)
     return page
 
 
@@ -64,19 +71,37 @@ def is_garbled(page: Page) -> bool:
     return len(long_words) >= 15 and sum(not _VOWEL.search(word) for word in long_words) > 0.3 * len(long_words)
 
 
-def _extract(source: pymupdf.Page, matrix: pymupdf.Matrix) -> tuple[pymupdf.TextPage, list[Json], list[Json]]:
+def _extract(
+    source: pymupdf.Page, matrix: pymupdf.Matrix | None, image_count: int
+) -> tuple[pymupdf.TextPage, list[Json], list[Json]]:
     """The text page, its images, and its other blocks."""
-    textpage = source.get_textpage(source.rect * source.derotation_matrix * matrix, _FLAGS, matrix)
-    images = []
-    block = textpage.this.m_internal.first_block if source.get_images() else None
+    clip = None if matrix is None else source.rect * source.derotation_matrix * matrix
+    textpage = source.get_textpage(clip, _FLAGS, matrix)
+    boxes: list[Box] = []
+    block = textpage.this.m_internal.first_block if image_count else None
     while block:
         if block.type == _IMAGE:
             box = block.bbox
-            images.append({"type": _IMAGE, "bbox": (box.x0, box.y0, box.x1, box.y1)})
+            boxes.append((box.x0, box.y0, box.x1, box.y1))
             # PyMuPDF would decode and re-encode the whole image, unless it lies off the page.
-            box.x0 = box.x1 = -1e6
+            box.x0 = -1e6
         block = block.next
-    return textpage, images, textpage.extractDICT()["blocks"]
+    return textpage, [{"type": _IMAGE, "bbox": box} for box in _strips_joined(boxes)], textpage.extractDICT()["blocks"]
+
+
+def _strips_joined(boxes: list[Box]) -> list[Box]:
+    """Printer drivers cut a picture into strips a pixel high, each of which would pass for a line."""
+    joined: list[Box] = []
+    in_strips = False
+    for x0, y0, x1, y1 in boxes:
+        is_strip = y1 - y0 < 1
+        left, top, right, bottom = joined[-1] if in_strips and is_strip else (0, inf, 0, 0)
+        if top - 1 < y1 and y0 < bottom + 1 and left - 60 < x1 and x0 < right + 60:
+            joined[-1] = min(left, x0), min(top, y0), max(right, x1), max(bottom, y1)
+        else:
+            joined.append((x0, y0, x1, y1))
+        in_strips = is_strip
+    return joined
 
 
 def _lines(blocks: list[Json]) -> list[Json]:
@@ -85,8 +110,11 @@ def _lines(blocks: list[Json]) -> list[Json]:
 
 def _turn_upright(source: pymupdf.Page, blocks: list[Json]) -> pymupdf.Matrix | None:
     """The matrix that makes most of the text run left to right, if it does not already."""
+    lines = _lines(blocks)
+    if sum([line["dir"] != (1, 0) for line in lines]) < len(lines) / 10:
+        return None
     ink: Counter[tuple[float, float]] = Counter({(1, 0): 1})
-    for line in _lines(blocks):
+    for line in lines:
         ink[line["dir"]] += sum([len(span["text"]) for span in line["spans"] if span["size"] >= MIN_SIZE])
     dx, dy = map(round, ink.most_common(1)[0][0])
     if abs(dx) == abs(dy) or dx == 1:
@@ -146,7 +174,14 @@ def _shape(block: Json, page: Page) -> Shape | None:
     return Shape(x0, y0, x1, y1, "curve" if block["stroked"] else "blob", colour)
 
 
-def _visible(span: Json, page: Page) -> bool:
+def _visible(span: Json, grounds: list[Shape]) -> bool:
+    if (
+        span["size"] >= MIN_SIZE
+        and span["alpha"] == 255
+        and span["char_flags"] & _PAINTED
+        and lightness(span["color"]) <= 0.55
+    ):
+        return True
     x0, y0, x1, y1 = span["bbox"]
     if span["size"] < MIN_SIZE:
         # Bitmap fonts report a size in their own units.
@@ -159,7 +194,7 @@ def _visible(span: Json, page: Page) -> bool:
     if span["size"] > 26:
         return False  # a watermark
     x, y = (x0 + x1) / 2, (y0 + y1) / 2
-    return light < 0.97 or any(s.kind in _GROUNDS for s in page.shapes if s.y0 <= y <= s.y1 and s.x0 <= x <= s.x1)
+    return light < 0.97 or any(s.y0 <= y <= s.y1 and s.x0 <= x <= s.x1 for s in grounds)
 
 
 @lru_cache(maxsize=512)
@@ -176,6 +211,9 @@ def _fragments(spans: list[Json], repairs: dict[str, dict[int, str]]) -> list[Li
         text, font, size, base = span["text"], span["font"], span["size"], span["origin"][1]
         style = _style(font, span["flags"] & 16 | span["char_flags"] & 40, span["color"])
         table = repairs.get(font) or (glyphs.SYMBOL_FONT if "Symbol" in font else None)
+        is_guess = bool(repairs.get(font))
+        if text.strip() in ("Ö", "ö") and _NAMELESS_FONT.fullmatch(font):
+            table, is_guess = glyphs.TEX_SYMBOLS, True
         glued = not spaced and not text[:1].isspace()
         if (
             words
@@ -189,7 +227,7 @@ def _fragments(spans: list[Json], repairs: dict[str, dict[int, str]]) -> list[Li
             if table and (repaired := piece.translate(table).strip()) != piece:
                 if not repaired:
                     continue
-                word.text, word.doubt = repaired, "garbled" if repairs.get(font) else None
+                word.text, word.doubt = repaired, "garbled" if is_guess else None
             gap = (x0 - words[-1].x1) / size if words else inf
             if gap > FRAGMENT_GAP or gap < -1:
                 word.glued, words = False, [word]

@@ -71,6 +71,8 @@ class FigureFinder:
 
     def _shapes(self, span: range) -> list[tuple[Column, Shape, Hashable]]:
         """Those that lie at least half in the span, or cover half of it."""
+        if not any(self._in_column(column) for column in {line.column for line in self._lines[span.start : span.stop]}):
+            return []
         return [
             (column, shape, look)
             for column, top, bottom in self._stretches(span)

@@ -148,8 +148,14 @@ def _has_options_inside(run: Run, following: list[Run]) -> bool:
 def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
     words = line.words
     labels = [label_of(word.text) if len(word.text) <= 5 else None for word in words]
-    for at, label in enumerate(labels):
-        if label is None:
+    for at, label in enumerate(labels) if any(labels) else ():
+        if label is None or (
+            at > 1
+            and label.kind == "lower"
+            and not label.wrapper
+            and words[at].x0 - words[at - 1].x1 < words[at].size
+            and not labels[at - 1]
+        ):
             continue
         word, following = words[at], words[at + 1] if at + 1 < len(words) else None
         before = labels[at - 1] if at else None

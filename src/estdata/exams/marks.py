@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 
 from estdata.documents.labels import fold_letters
-from estdata.documents.model import Page, Word, lightness
+from estdata.documents.model import Page, Style, Word, lightness
 from estdata.exams.draft import Draft, Option
 
 Look = set[Hashable]
@@ -13,14 +14,14 @@ Look = set[Hashable]
 def look_of(words: Sequence[Word], page: Page) -> Look:
     """What most of these words' letters have that plain text has not."""
     weights: Counter[Hashable] = Counter()
-    y, reach = words[0].base, words[0].size
-    shapes = [shape for shape in page.shapes if shape.y1 > y - reach and shape.y0 < y + reach and shape.kind != "image"]
+    y, reach, left, right = words[0].base, words[0].size, words[0].x0, words[-1].x1
+    shapes = [
+        s for s in page.shapes_between(y - reach, y + reach) if s.x1 > left and s.x0 < right and s.kind != "image"
+    ]
     if not shapes and words[0].style == words[-1].style:
-        words = words[:1]
+        return set(_type_look(words[0].style))
     for word in words:
-        seen: Look = {"bold"} if word.style.bold else set()
-        if lightness(word.style.colour) > 0.2 or len({word.style.colour >> shift & 192 for shift in (0, 8, 16)}) > 1:
-            seen.add(("colour", word.style.colour))
+        seen = set(_type_look(word.style))
         for shape in shapes:
             if shape.kind == "rule":
                 if shape.x0 < word.middle < shape.x1 and 0 <= shape.y0 - word.base + 0.5 < 0.28 * word.size:
@@ -30,6 +31,12 @@ def look_of(words: Sequence[Word], page: Page) -> Look:
         weights.update(dict.fromkeys(seen, len(word.text)))
     total = sum(len(word.text) for word in words)
     return {feature for feature, weight in weights.items() if 2 * weight > total}
+
+
+@lru_cache(maxsize=256)
+def _type_look(style: Style) -> frozenset[Hashable]:
+    is_coloured = lightness(style.colour) > 0.2 or len({style.colour >> shift & 192 for shift in (0, 8, 16)}) > 1
+    return frozenset([*["bold"] * style.bold, *[("colour", style.colour)] * is_coloured])
 
 
 def styled_letters(words: Sequence[Word], page: Page) -> list[str] | None:

@@ -9,9 +9,7 @@ from estdata.documents.labels import Label, label_of
 from estdata.documents.model import Line, Word
 
 _GLUED = re.compile(r"([*+]?)(\(?[^\W_]\)|[A-Ha-h]\.(?=[^\W_][^.]|\d)|[☐□☒☑○\uf000-\uf0ff])(?=[^.,;:)]|$)")
-_MAY_BE_DAMAGED = re.compile(
-    r" [)\].](?:-| |$)|(?:^| )[*+]\S{1,4} |(?:^| )[*+]?(?:\(?\w\)|[A-Ha-h]\.|[☐□☒☑○\uf000-\uf0ff])\S"
-)
+_MAY_BE_DAMAGED = re.compile(r" (?:[)\].](?:-| |$)|[*+]\S{1,4} |[*+]?(?:\(?\w\)|[A-Ha-h]\.|[☐□☒☑○\uf000-\uf0ff])\S)")
 _MISREAD = {"A": "4ÄÅ^", "B": "836ß", "C": "©€O0G6EQ(", "D": "0OQPÕA", "E": "ÉF£€", "1": "IL|İ!", "5": "S$"}
 _MISREAD_LABEL = re.compile(r"[(\[{]?(\S)\S?[).,}\]:]{1,2}")
 _BOX_AS_TEXT = re.compile(r"[\[\]|_LIJlDO0U□]{1,3}")
@@ -19,7 +17,7 @@ _BOX_AS_TEXT = re.compile(r"[\[\]|_LIJlDO0U□]{1,3}")
 
 def separate_labels(line: Line) -> Line:
     """Make each label one word: `A)Tartu` is two, `( A )` is one."""
-    if not _MAY_BE_DAMAGED.search(line.text):
+    if not _MAY_BE_DAMAGED.search(" " + line.text):
         return line
     line = _with_dots_joined(line) if ". . . ." in line.text else line
     words: list[Word] = []

@@ -187,14 +187,17 @@ def best_chain(numbers: Sequence[Number], runs: Sequence[Run], stop: int) -> lis
         if at and numbers[at - 1].path == number.path and first_run[at - 1] == first_run[at]:
             best -= 0.2  # 1 right under 1 begins a list inside the question
         wanted = [by_value[number.path[0] - step][-4:] for step in (1, 2)]
-        for earlier in sorted({*range(max(at - LOOK_BACK, 0), at), *wanted[0], *wanted[1]}):
+        # The nearest first: it is most often the best, and spares working out the others' costs.
+        for earlier in sorted({*range(max(at - LOOK_BACK, 0), at), *wanted[0], *wanted[1]}, reverse=True):
+            if scores[earlier] + CLOSED_QUESTION < best:
+                continue
             score = scores[earlier] + earned(earlier, first_run[at], number.index)
-            if score > best:
+            if score >= best:
                 score -= _step_cost(numbers[earlier], number)
                 inner = number.before is not None and number.before.index > numbers[earlier].index
                 if inner and number.before and bisect_left(starts, number.before.index) == first_run[at]:
                     score -= 0.6
-                if score > best:
+                if score > best or (score == best and link is not None):
                     best, link = score, earlier
         if link is None and at and (leader := max(range(at), key=scores.__getitem__)) < at - LOOK_BACK:
             bridged = scores[leader] + earned(leader, first_run[at], number.index) - _step_cost(numbers[leader], number)

@@ -129,7 +129,12 @@ def _best_lookup(
         return look_up(paper.drafts, copy, language, wanted)
     for rows in views:
         lookup = look_up(paper.drafts, entries_of(rows, paper.drafts, language, wanted), language, wanted)
-        if any(draft.task or len(lookup.meanings.get(draft, Meaning()).indexes) != 1 for draft in paper.closed):
+        # One annulled question is no sign of a misread key.
+        unsettled = [d for d in paper.closed if d.task or len(lookup.meanings.get(d, Meaning()).indexes) != 1]
+        if any(
+            d.task or d not in lookup.entries or not language.mentions(" ".join(lookup.entries[d].fields), "annulled")
+            for d in unsettled
+        ):
             lookup.overrule(look_up_by_task(rows, paper.drafts, language, wanted))
         best = max(best or lookup, lookup, key=worth)
     best = best or Lookup()

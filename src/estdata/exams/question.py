@@ -120,7 +120,7 @@ class BlockReader:
     def _may_be_open(self, draft: Draft, run: Run, lines_after: int) -> bool:
         """Lettered parts of an open question, and plain lists, look like options too."""
         layout, options = self.layout, draft.options
-        if 2 * sum(bool(_ROOM_TO_WRITE.search(option.text)) for option in options) >= len(options):
+        if 2 * sum(bool(_ROOM_TO_WRITE.search(option.text[-12:])) for option in options) >= len(options):
             return True
         if run not in layout.runs:
             return True

@@ -16,7 +16,7 @@ from estdata.languages import any_of, language
 
 
 @contextmanager
-def _collecting_rarely() -> Iterator[None]:
+def collecting_rarely() -> Iterator[None]:
     """A paper is a million small objects that all stay alive; the collector's passes would take a fifth of the time."""
     usual = gc.get_threshold()
     gc.set_threshold(1_000_000)
@@ -26,7 +26,7 @@ def _collecting_rarely() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-@_collecting_rarely()
+@collecting_rarely()
 def read_paper(
     path: Path,
     key: Path | None = None,

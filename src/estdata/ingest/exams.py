@@ -144,6 +144,14 @@ def _skipped(workspace: Workspace, set_name: str, job: _Job, info: SourceInfo | 
 
 
 def _read(job: _Job) -> Result:
+    from estdata.exams.read import collecting_rarely
+
+    # The paper is gone by the collector's next pass, which then frees it at once.
+    with collecting_rarely():
+        return _result(job)
+
+
+def _result(job: _Job) -> Result:
     from estdata.exams.excerpts import excerpts_of
     from estdata.exams.read import detect_info, read_paper
 

@@ -36,13 +36,23 @@ def store_reading(
         source_id = workspace.sources.save(set_name, file, reading, replaces or workspace.sources.known(set_name, file))
         workspace.sources.describe(source_id, info or SourceInfo())
         changes = sync_items(workspace, source_id, reading.candidates, file.reader)
-        for item in list(workspace.items_of(source_id)):
-            if (flags := check_item(item.content)) or item.flags:
-                workspace.set_flags(item.id, "shape", flags)
+        _check_shapes(workspace, source_id, reading, changes)
         query = """SELECT count(DISTINCT i.id) FROM items i JOIN flags f ON f.item_id = i.id
                    WHERE i.source_id = ? AND NOT i.retired AND NOT f.settled"""
         flagged = workspace.db.execute(query, (source_id,)).fetchone()[0]
     return Outcome(file.name, changes, flagged, reading.notices)
+
+
+def _check_shapes(workspace: Workspace, source_id: str, reading: Reading, changes: Changes) -> None:
+    ids = workspace.db.execute("SELECT id FROM items WHERE source_id = ? ORDER BY position", (source_id,)).fetchall()
+    if len(ids) == changes.added:
+        # All are new, so none has an edit or an old flag, and they need not be read back.
+        items = [(row[0], new.content, False) for row, new in zip(ids, reading.candidates, strict=True)]
+    else:
+        items = [(item.id, item.content, bool(item.flags)) for item in workspace.items_of(source_id)]
+    for item_id, content, was_flagged in items:
+        if (flags := check_item(content)) or was_flagged:
+            workspace.set_flags(item_id, "shape", flags)
 
 
 def skip_if_current(workspace: Workspace, set_name: str, file: SourceFile, info: SourceInfo | None) -> Outcome | None:

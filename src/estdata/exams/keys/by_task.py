@@ -35,13 +35,16 @@ Answer = tuple[Entry, Meaning]
 def look_up_by_task(
     rows: Sequence[Line], drafts: Sequence[Draft], language: Language, wanted: Sequence[Variant]
 ) -> Lookup:
+    closed = [draft for draft in drafts if draft.options and draft.number]
+    is_one_list = not any(draft.task or "." in (draft.number or "") for draft in closed)
+    if is_one_list and (len(closed) < 3 or len({draft.number for draft in closed}) < len(closed)):
+        return Lookup()
     rows, variant = _rows_of_version(versions_stacked(rows, language), language, wanted)
     table = without_points_column(table_rows([without_points(row, language) for row in rows]), language)
     tasks = [(name, [d for d in own if d.options]) for name, own in groupby(drafts, key=_task_name)]
     whole = _Text(table, language)
-    if not any(draft.task or "." in (draft.number or "") for _, own in tasks for draft in own):
-        closed = [draft for draft in drafts if draft.options and draft.number]
-        found = whole.numbered(closed, "") if len(closed) > 2 and len({d.number for d in closed}) == len(closed) else {}
+    if is_one_list:
+        found = whole.numbered(closed, "")
     else:
         found = max((_answers(tasks, own, language) for own in segmentations(table, language)), key=len, default={})
         for name, own in tasks:

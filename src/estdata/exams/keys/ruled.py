@@ -16,7 +16,7 @@ MAX_RULES = 3000
 def walls_of(row: Line) -> list[float]:
     """Where upright rules cross the row, from left to right."""
     y = row.base - 0.3 * row.size
-    crossing = (s for s in row.page.shapes if s.y0 < y < s.y1 and s.kind in ("rule", "box"))
+    crossing = (s for s in row.page.shapes_between(y, y) if s.kind in ("rule", "box"))
     return sorted({x for shape in crossing for x in (shape.x0, shape.x1)})
 
 

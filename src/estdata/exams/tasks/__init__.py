@@ -14,5 +14,7 @@ def read_task(layout: Layout, title: Line | None, span: range) -> TaskReading | 
     if not span:
         return None
     task = Task(layout, title, span)
+    if task.is_plain_question:
+        return None
     readings = (read(task) for read in (read_gap_text, read_statements, read_matching, read_alternatives))
     return next((reading for reading in readings if reading and reading.drafts), None)

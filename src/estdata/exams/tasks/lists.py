@@ -54,6 +54,8 @@ def find_lists(task: Task) -> list[EntryList]:
         # Room for the answer between the lists is for the left one, unless it touches the right one's labels.
         near = all(head.x < head.word.x0 for head in right) and len(right) <= len(left)
         edge = min(head.x for head in right) - 2 if near else edge
+        if any(head.word.x0 >= edge for head in left):
+            return []
         return [_cut(task, left, -inf, edge), _cut(task, right, edge, inf)]
     beside = right[0].word.x0 > left[0].word.x0 + 150
     stops = [following[0].index for following in sequences[1:]] + [task.span.stop]
@@ -137,7 +139,7 @@ def _cut(task: Task, heads: Sequence[_Head], left: float, right: float, stop: in
         line = _within(lines[index], left, right)
         if line is None:
             continue
-        current = homes.get(index) or starts.get(index, current)
+        current = starts.get(index) or homes.get(index, current)
         entry = entries[current]
         if (
             index > heads[-1].index

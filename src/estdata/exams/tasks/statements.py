@@ -255,6 +255,8 @@ def _take_verdicts(task: Task, entry: Entry) -> list[Option]:
     """Cut `true / false` or `☐ yes ☐ no` off the entry. They may end any line of a long statement, and may wrap."""
     language = task.layout.language
     for last in reversed(range(len(entry.lines))):
+        if not language.mentions(entry.lines[last].text[-45:], "false", "unknown"):
+            continue
         own = entry.lines[max(last - 1, 0) : last + 1]
         tail = [(line, word) for line in own for word in line.words][-MAX_VERDICT_WORDS:]
         for first in range(len(tail) - 1 + ("/" in tail[-1][1].text)):

@@ -13,6 +13,9 @@ from estdata.exams.passages import split_task_lead
 
 _NUMBER = r"\d{1,2}(?:\.\d{1,2})*"
 _ENTRY = re.compile(rf"(?:(?:{BLANK_LINE}|[☐□])\s*)?(?:\(?({_NUMBER}|[^\W\d])[.)]+(?!\d)|({_NUMBER})(?= |$))")
+_SIGN_OF_A_TASK = re.compile(r"__|\.\.\.\.|……|[☐□]|\(1\) ?(?:…|\.\.)|(?:…|\.\.) ?\(1\)")
+_NUMBERED_BESIDE = re.compile(r" \(?(?:\d{1,2}|I)[.)] ")
+PLAIN_HABIT = 20
 
 
 @dataclass
@@ -51,6 +54,24 @@ class Task:
     def is_one_list(self) -> bool:
         """Whether its only markers begin the entries of one list, which may then be questions and no options."""
         return len(self.runs) == 1 and all(numbered(m.line)[0] and not m.first for m in self.runs[0].markers)
+
+    @property
+    def is_plain_question(self) -> bool:
+        """A quick test that spares most questions the search: the paper's usual options, and no sign of a task."""
+        layout, runs = self.layout, self.layout.runs_in(self.span)
+        if len(runs) != 1 or layout.styles[runs[0].style] < PLAIN_HABIT or runs[0].style.kind == "tick":
+            return False
+        run, lines = runs[0], self.lines_before(self.span.stop)
+        text, above = " ".join([line.text for line in lines]), layout.lines[run.start - 1]
+        if _SIGN_OF_A_TASK.search(text) or layout.language.mentions(text[:200], "match"):
+            return False
+        has_verdicts = layout.language.means(run.markers[0].line.words[-1].text, "false", "unknown")
+        is_headed = above.x1 > above.column.right - 12 * above.size and (
+            above.indent > 6 * above.size or len(above.cells(0.9)) > 1
+        )
+        return not (
+            run.markers[0].first or has_verdicts or is_headed or _NUMBERED_BESIDE.search(run.markers[0].line.text)
+        )
 
     def lines_before(self, index: int) -> list[Line]:
         return ([self.title] if self.title else []) + self.layout.lines[self.span.start : index]
