@@ -1,5 +1,6 @@
 """A deck's faces -> candidates."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -40,10 +41,19 @@ def read_deck(faces: Sequence[Face], language: Language) -> tuple[Reading, list[
             if fit.kind == "letter" and kinds["text"] > kinds["letter"]:
                 draft.flag("key-doubt", "The answer is a lone letter, where the deck's other answers are spelled out.")
             usual, times = counts.most_common(1)[0]
-            if len(draft.options) != usual and times >= 0.7 * counts.total():
+            # A lost option leaves no trace, so a short list is doubted sooner than a long one.
+            if len(draft.options) != usual and times >= (0.5 if len(draft.options) < usual else 0.7) * counts.total():
                 draft.flag(
                     "option-count", f"It has {len(draft.options)} options, where the other questions have {usual}."
                 )
+            if not all(any(map(str.isalnum, option.text)) for option in draft.options):
+                draft.flag("layout", "An option has no letter or digit; its text may not have been read.")
+            if split := next((o.text for o in draft.options if re.fullmatch(r"\d+ \d", o.text)), None):
+                draft.flag("ocr-doubt", f"A unit may have been read as a digit: {split!r}.")
+            if any(
+                len(re.findall('[„“”"«»]', text)) % 2 for text in (draft.question, *(o.text for o in draft.options))
+            ):
+                draft.flag("ocr-doubt", "A quotation mark has no partner.")
             reading.candidates.append(_candidate(draft, fit, language))
         if problem := _unaccounted(side, pair):
             origin = Origin(number=side.number, regions=[side.face.region])
@@ -85,7 +95,9 @@ def _settle_answer(draft: Draft, turn: int, side: Side, fit: Fit, pair: Pair | N
     letters = {answer.texts[0] for answer in back.answers}
     if fit.kind == "letter" and len(letters) > 1 and all(other.kind == "letter" for other in own):
         two_ways = len({answer.turn for answer in back.answers}) > 1
-        if len(back.answers) != len(own) or (two_ways and (turn % 2 or fit.answer.turn != turn)):
+        # Turned over end for end, a card shows its other answer at the top.
+        end_for_end = pair.lies("mirrored top to bottom") and not pair.lies("in place")
+        if len(back.answers) != len(own) or (two_ways and (turn % 2 or fit.answer.turn != turn or end_for_end)):
             draft.flag("pairing", "The answers are only letters, and nothing shows which is for which question.")
 
 
@@ -94,7 +106,9 @@ def _candidate(draft: Draft, fit: Fit, language: Language) -> Candidate:
     # The back is a second reading of the right option.
     sure = surely_read(word for line in (fit.answer.lines if fit.answer else ()) for word in line.words)
     shown = " ".join([draft.question, *(option.text for option in draft.options)])
-    flags = draft.flags + ocr_doubts([word for word in words if word.text in shown], language.code, sure)
+    labels = {option.marker for option in draft.options}
+    printed = [word for word in words if word not in labels and word.text.strip(",»„") in shown]
+    flags = draft.flags + ocr_doubts(printed, language.code, sure, plain_words=True)
     content = Choice(question=draft.question, options=[option.text for option in draft.options], answer=draft.answer)
     answer = regions_of(fit.answer.lines if fit.answer else ())
     origin = Origin(number=draft.number, regions=regions_of(draft.lines), answer_regions=answer)

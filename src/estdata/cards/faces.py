@@ -1,20 +1,25 @@
 """One side of a card as lines of text, whichever way up each half of it is printed."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from estdata.cards.badges import without_badges, without_frames
+from estdata.cards.loners import lies_sideways, with_small_loners
 from estdata.cards.outline import Outline, find_outlines
+from estdata.cards.proofing import likeness, proofed
+from estdata.cards.rereading import reread
 from estdata.documents.load import page_picture
 from estdata.documents.model import Column, Line, enclosing
 from estdata.documents.ocr import half_turn, page_of, straightened, upside_down
 from estdata.documents.rows import rows_of
 from estdata.documents.scan import Array, Matrix, unbanded
-from estdata.documents.segments import Segments, Snippet
+from estdata.documents.segments import Segments, Snippet, joined
 from estdata.documents.snippet_ocr import Words, read_snippets, reread_labels
-from estdata.documents.tesseract import Tesseract
+from estdata.documents.tesseract import Gray, Tesseract
 from estdata.items import Region
 
 
@@ -52,12 +57,13 @@ def _read_face(rgb: Array, outline: Outline, to_display: Matrix, number: int, na
     colour = np.median(card[::8, ::8].reshape(-1, 3), axis=0)
     shares = tuple(colour / max(float(colour.sum()), 1))
     face = Face(Region(page=number, bbox=(x0, y0, x1, y1), file=name), (float(centre[0]), float(centre[1])), shares)
-    upright, back, (height, width) = straightened(unbanded(cv2.cvtColor(card, cv2.COLOR_RGB2GRAY)))
+    even = evened(card)
+    upright, back, (height, width) = straightened(even, lies_sideways(even))
     # What is left of the table at the card's round corners is not print.
     corner = 0.09 * min(width, height)
     upright.snippets = [
         s
-        for s in upright.snippets
+        for s in joined(upright.snippets, upright.size)
         if min(s.x1, width - s.x) > 0.55 * corner or min(s.y + s.height, height - s.y) > corner
     ]
     if not upright.snippets:
@@ -65,18 +71,26 @@ def _read_face(rgb: Array, outline: Outline, to_display: Matrix, number: int, na
     flipped = upside_down(upright, width, height)
     # Tesseract's own orientation detection fails on so little text; reading both ways and comparing does not.
     words = read_snippets(upright.snippets + flipped.snippets, upright.size, tesseract)
-    is_upright = _ways_up(upright.snippets, flipped.snippets, words)
+    rules = [shape.y0 for shape in upright.shapes if shape.kind == "rule" and shape.width > 0.2 * width]
+    is_upright = _ways_up(upright.snippets, flipped.snippets, words, rules)
     chosen = {
         a if up else b: words[a if up else b]
         for a, b, up in zip(upright.snippets, flipped.snippets, is_upright, strict=True)
     }
+    chosen = reread(chosen, upright.size, tesseract)
     reread_labels(chosen, upright.size, tesseract)
+    chosen = {snippet: proofed(snippet, own, upright.size) for snippet, own in chosen.items()}
     for found, matrix in ((upright, back), (flipped, back @ half_turn(width, height))):
         whole = to_display @ _affine(to_sheet, card.shape) @ matrix
         if half := _half(found, chosen, number, name, (width, height), whole):
             face.halves.append(half)
     face.halves.sort(key=lambda half: half.turn)
     return face
+
+
+def evened(card: Array) -> Gray:
+    """A card's print as plain dark letters on white."""
+    return with_small_loners(without_badges(without_frames(unbanded(cv2.cvtColor(card, cv2.COLOR_RGB2GRAY)))))
 
 
 def _affine(perspective: Matrix, shape: tuple[int, ...]) -> Matrix:
@@ -87,19 +101,23 @@ def _affine(perspective: Matrix, shape: tuple[int, ...]) -> Matrix:
     )
 
 
-def _ways_up(upright: list[Snippet], flipped: list[Snippet], words: Words) -> list[bool]:
+def _ways_up(upright: list[Snippet], flipped: list[Snippet], words: Words, rules: list[float]) -> list[bool]:
     """The card divides at one height into two ways up, so 1881 or a lone letter follows the text around it."""
 
     def sense(snippet: Snippet) -> float:
-        return sum(sum(map(str.isalnum, word.text)) * (max(word.confidence, 20) / 100) ** 3 for word in words[snippet])
+        read = sum(sum(map(str.isalnum, w.text)) * (max(w.confidence, 20) / 100) ** 3 for w in words[snippet])
+        # Tesseract makes something of one or two characters whichever way up they are.
+        return read if snippet.letters > 3 else 0.25 * read + 25 * max(likeness(snippet), 0.8)
 
     order = sorted(range(len(upright)), key=lambda at: upright[at].base)
     leads = [sense(upright[at]) - sense(flipped[at]) for at in order]
-    # Text reads from the card's edge inwards, so where the evidence is even, the cut is at the widest gap.
-    gaps = [0.0, *np.diff([upright[at].base for at in order]), 0.0]
+    # Text reads from the card's edge inwards, so where the evidence is even, the cut is at a rule or the widest gap.
+    bases = [upright[at].base for at in order]
+    gaps = [0.0, *np.diff(bases), 0.0]
+    ruled = [False, *(any(above < y < below for y in rules) for above, below in pairwise(bases)), False]
     scores = {
         (cut, sign): sign * (sum(leads[:cut]) - sum(leads[cut:]))
-        + gaps[cut] / max(*gaps, 1) * (0.6 if sign > 0 else -1.5)
+        + (gaps[cut] / max(*gaps, 1) + 1.5 * ruled[cut]) * (0.6 if sign > 0 else -1.5)
         for cut in range(len(order) + 1)
         for sign in (1, -1)
         if cut in (0, len(order)) or gaps[cut] > upright[order[cut]].height

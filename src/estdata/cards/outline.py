@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from estdata.cards.touching import separated
 from estdata.documents.scan import Array, Matrix
 
 WORKING_SIZE = 700
@@ -35,10 +36,21 @@ def find_outlines(rgb: Array) -> list[Outline]:
     scale = min(WORKING_SIZE / max(height, width), 1)
     small = cv2.GaussianBlur(cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), (3, 3), 0)
     edges = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2)
-    masks = [_unlike_background(small), edges > max(6, 3.5 * float(np.median(edges)))]
+    faint = edges > max(6, 3.5 * float(np.median(edges)))
+    distance, noise = _from_background(small)
+    unlike = distance > max(7, 5 * noise)
+    # A table's grain and the cards' shadows are a little unlike the background; most cards are very much so.
+    apart = cv2.morphologyEx((distance > 45).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)) > 0
     printed = edges > max(40, 0.4 * float(edges.max()))
-    attempts = [_cards_in(mask) for mask in (masks[0], masks[0] | masks[1], masks[1])]
-    best = max(attempts, key=lambda cards: (round(_covered(cards, printed), 1), len(cards)))
+    strong = cv2.dilate((edges > max(14, 5 * float(np.median(edges)))).astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    attempts = [
+        _cards_in(unlike, strong | ~unlike),
+        _cards_in(unlike | faint, strong),
+        _cards_in(faint, strong),
+        _cards_in(strong, strong),
+        _cards_in(apart, strong | ~apart),
+    ]
+    best = max(attempts, key=lambda cards: (round(_covered(cards, printed), 1), _alike(cards), len(cards)))
     # A frame or a band on a card is a rectangle too, but leaves the card's print outside it.
     if not best or _covered(best, printed) < 0.75:
         return [Outline(np.array([(0, 0), (width, 0), (width, height), (0, height)], float))]
@@ -51,8 +63,11 @@ def find_outlines(rgb: Array) -> list[Outline]:
     return [Outline((corners + 0.5) / scale) for row in rows for corners in sorted(row, key=lambda c: c[:, 0].mean())]
 
 
-def _unlike_background(small: Array) -> Array:
-    """The background is a smooth surface fitted to the picture's rim, since a scanner's light is uneven."""
+def _from_background(small: Array) -> tuple[Array, float]:
+    """How far each pixel's colour is from the background's, and how far noise takes it.
+
+    The background is a smooth surface fitted to the picture's rim, since a scanner's light is uneven.
+    """
     height, width = small.shape[:2]
     y, x = (grid.ravel() for grid in np.mgrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j])
     terms = np.stack([np.ones_like(x), x, y, x * x, y * y, x * y], axis=1).astype(np.float32)
@@ -63,21 +78,21 @@ def _unlike_background(small: Array) -> Array:
         surface = np.linalg.lstsq(terms[sample], pixels[sample], rcond=None)[0]
         noise = float(np.median(abs(terms[sample] @ surface - pixels[sample]).max(axis=1)))
         sample = pool[abs(terms[pool] @ surface - pixels[pool]).max(axis=1) <= max(3, 2.5 * noise)]
-    return np.asarray(abs(terms @ surface - pixels).max(axis=1).reshape(height, width) > max(7, 5 * noise))
+    return abs(terms @ surface - pixels).max(axis=1).reshape(height, width), noise
 
 
-def _cards_in(mask: Array) -> list[Array]:
+def _cards_in(mask: Array, seams: Array) -> list[Array]:
     closed = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-    cards = []
-    for contour in cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        hull = cv2.convexHull(contour)
-        centre, (a, b), angle = cv2.minAreaRect(hull)
-        area = cv2.contourArea(hull)
-        if MIN_SHARE * mask.size < area < 0.97 * mask.size and area > 0.8 * a * b and max(a, b) < 2.6 * min(a, b):
-            quad = cv2.approxPolyDP(hull, 0.04 * cv2.arcLength(hull, True), True)
-            # A photo taken at a slant shows a trapezium; else the rectangle is truer, as it ignores round corners.
-            slanted = len(quad) == 4 and area < 0.94 * a * b
-            cards.append(_clockwise(quad[:, 0] if slanted else cv2.boxPoints((centre, (a, b), angle))))
+    cards: list[Array] = []
+    for contour in cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
+        if cv2.contourArea(cv2.convexHull(contour)) < MIN_SHARE / 2 * mask.size:
+            continue
+        parts = [_corners(part, mask.size) for part in separated(contour, seams)]
+        found = [part for part in parts if part is not None]
+        if len(found) == len(parts) and _alike(found):
+            cards += found
+        elif (whole := _corners(contour, mask.size)) is not None:
+            cards.append(whole)
     inside = [
         [
             cv2.pointPolygonTest(other, tuple(card.mean(axis=0)), False) > 0
@@ -87,6 +102,63 @@ def _cards_in(mask: Array) -> list[Array]:
         for card in cards
     ]
     return [card for card, holders in zip(cards, inside, strict=True) if not any(holders)]
+
+
+def _corners(contour: Array, picture_area: int) -> Array | None:
+    """None if the shape is no card."""
+    hull = cv2.convexHull(contour)
+    rough = cv2.approxPolyDP(hull, 0.04 * cv2.arcLength(hull, True), True)[:, 0].astype(np.float32)
+    if len(rough) == 3 and (shadowed := _cast_by(rough, contour)) is not None:
+        hull = rough = shadowed
+    centre, (a, b), angle = cv2.minAreaRect(hull)
+    area = cv2.contourArea(hull)
+    if not (
+        MIN_SHARE * picture_area < area < 0.97 * picture_area and area > 0.8 * a * b and max(a, b) < 2.6 * min(a, b)
+    ):
+        return None
+    # A photo taken at a slant shows a trapezium, so each side is found by itself.
+    slanted = len(rough) == 4 and area < 0.97 * a * b
+    corners = _fitted(
+        _fitted(_clockwise(rough if slanted else cv2.boxPoints((centre, (a, b), angle))), contour), contour
+    )
+    # A block of text has the bounds of a card, but not its straight sides.
+    rim = np.linspace(corners, np.roll(corners, -1, axis=0), 12)[1:-1].reshape(-1, 2)
+    on_contour = np.mean([abs(cv2.pointPolygonTest(contour, tuple(map(float, point)), True)) < 3 for point in rim])
+    return corners if on_contour > 0.55 or hull is rough else None
+
+
+def _cast_by(triangle: Array, contour: Array) -> Array | None:
+    """A card of the table's colour shows only as its shadow along two sides, which give the fourth corner."""
+    at = int(np.argmax([np.linalg.norm(triangle[at - 1] - triangle[at - 2]) for at in range(3)]))
+    corner, a, b = triangle[at], triangle[at - 1], triangle[at - 2]
+    cosine = (a - corner) @ (b - corner) / np.linalg.norm(a - corner) / np.linalg.norm(b - corner)
+    is_thin = cv2.contourArea(contour) < 0.4 * cv2.contourArea(triangle)
+    # The shadow begins after the card's round corners.
+    a, b = a + 0.04 * (a - corner), b + 0.04 * (b - corner)
+    return np.array([a, corner, b, a + b - corner]) if is_thin and abs(cosine) < 0.12 else None
+
+
+def _fitted(corners: Array, contour: Array) -> Array:
+    """The corners where the contour's straight sides would meet, were the card's corners not round."""
+    points = contour[:, 0].astype(np.float32)
+    lines = []
+    for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
+        length = float(np.linalg.norm(end - start))
+        along = (end - start) / length
+        share, off = (points - start) @ along / length, abs((points - start) @ (-along[1], along[0]))
+        own = points[(share > 0.12) & (share < 0.88) & (off < 0.05 * length)]
+        dx, dy, x, y = (
+            cv2.fitLine(own, cv2.DIST_L1, 0, 0.01, 0.01).ravel() if len(own) > 0.6 * length else (*along, *start)
+        )
+        lines.append(np.cross((x, y, 1), (x + dx, y + dy, 1)))
+    meetings = np.array([np.cross(lines[at - 1], lines[at]) for at in range(4)])
+    return np.asarray(meetings[:, :2] / meetings[:, 2:], np.float32)
+
+
+def _alike(cards: list[Array]) -> bool:
+    """A deck's cards are of one size, give or take a photo's perspective."""
+    areas = [cv2.contourArea(card) for card in cards]
+    return max(areas, default=0) <= 1.6 * min(areas, default=0)
 
 
 def _clockwise(corners: Array) -> Array:

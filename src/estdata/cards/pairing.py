@@ -13,6 +13,8 @@ LAYOUTS = {"in place": (False, False), "mirrored": (True, False), "mirrored top 
 SAME_PLACE = 0.12
 OTHER_COLOUR = 0.025
 COMMON = 6
+_TWO_SIDES = "Nothing shows whether the answer on this side is to its own question or to the other side's."
+_TURNED = str.maketrans("6923457", "96?????")
 
 
 @dataclass
@@ -30,8 +32,12 @@ class Pair:
 
     @property
     def same_number(self) -> bool | None:
-        known = self.first is not self.second and self.first.number and self.second.number
-        return self.first.number == self.second.number if known else None
+        a, b = self.first.number, self.second.number
+        if self.first is self.second or not a or not b:
+            return None
+        # One of the two may have been read upside down, or with a sign before it as a digit.
+        misread = a.endswith(b) or b.endswith(a) or a[::-1].translate(_TURNED).strip("0") == b.strip("0")
+        return True if a == b else None if misread else False
 
     @property
     def spelled(self) -> int:
@@ -72,6 +78,10 @@ def pair_sides(sides: Sequence[Side]) -> list[Pair]:
     for pair in sorted(candidates, key=lambda pair: -pair.evidence - nearness(pair)):
         if pair.evidence >= 1.5:
             take(pair, _doubt_about_evidence(pair, numbers))
+    if _is_one_sided(sides, numbers):
+        for side in sides:
+            if side.questions and side.answers:
+                take(Pair(side, side, {side: fits(side, side)}), None if _under_question(side) else _TWO_SIDES)
     layouts = _layouts(pairs, candidates, counts)
     fronts = _front_sheets(sides)
     for pair in candidates:
@@ -79,12 +89,22 @@ def pair_sides(sides: Sequence[Side]) -> list[Pair]:
         alone = counts[sheet] == counts[sheet + 1] == 1 and pair.second.face.sheet == sheet + 1
         if (
             sheet in fronts
-            and pair.same_number is not False
+            and (pair.same_number is not False or pair.spelled)
             and (alone or pair.lies(layouts[0]))
             and pair.first is not pair.second
         ):
             take(pair, _doubt_about_place(pair, counts, fronts[sheet], alone or all(map(pair.lies, layouts))))
     return pairs
+
+
+def _is_one_sided(sides: Sequence[Side], numbers: Counter[str | None]) -> bool:
+    """Every side asks, and no two have one number. Sides that are numbered in turn would look the same."""
+    once = sum(bool(number) and count == 1 for number, count in numbers.items())
+    return all(side.questions for side in sides) and once > 0.7 * len(sides)
+
+
+def _under_question(side: Side) -> bool:
+    return {answer.turn for answer in side.answers} <= {turn for _, turn in side.questions}
 
 
 def _plausible(sides: Sequence[Side]) -> Iterator[tuple[Side, Side]]:
@@ -155,6 +175,10 @@ def _front_sheets(sides: Sequence[Side]) -> dict[int, bool]:
 
 
 def _doubt_about_place(pair: Pair, counts: Counter[int], in_order: bool, one_way: bool) -> str | None:
+    if pair.same_number is False:
+        return f"The front is numbered {pair.first.number} and the back {pair.second.number}."
+    if pair.second.questions and (_other_colour(pair) or _under_question(pair.first)):
+        return _TWO_SIDES
     if not in_order:
         return "The scans do not alternate front and back, and nothing on this card confirms its back."
     if not one_way:

@@ -1,13 +1,12 @@
 """What a face says: its number, its questions and its answers."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from rapidfuzz import fuzz, process
-
 from estdata.cards.faces import Face, Half
+from estdata.cards.labels import with_plain_labels
+from estdata.cards.trim import Trim
 from estdata.documents.labels import label_of
 from estdata.documents.model import Line
 from estdata.exams.draft import Draft, Option
@@ -16,8 +15,11 @@ from estdata.exams.markers import Run, find_runs
 from estdata.exams.options import read_options
 from estdata.languages import Language
 
-_NUMBER = re.compile(r"(?:(?:[^\W\d]{1,7}[.:]?|#|№) ?)?(\d{1,4})(?:\.| ?/ ?\d+)?")
 _OWN_NUMBER = re.compile(r"(\d{1,4})[.)] (?=[^\W\d])")
+_LISTED = re.compile(r"[1-9](?:[.)] |[.)](?=[^\W\d]))")
+_BULLET = re.compile(r"^(?:[*•·°«] ?|[»+=>] )")
+# Tesseract takes the low quotation mark for a comma or a guillemet.
+_LOW_QUOTE = re.compile(r'(?<!\S)[,„»] ?(?=\w[^„“”"«]*[“”"])')
 
 
 @dataclass
@@ -38,69 +40,25 @@ class Side:
 
 
 def read_sides(faces: Sequence[Face], language: Language) -> list[Side]:
-    titles = _titles(faces, language)
+    trim = Trim(faces, language)
     sides = []
     for face in faces:
-        side, numbers = Side(face), Counter[str]()
-        for half in face.halves:
-            _read_half(side, half, _without_trim(half.lines, titles, numbers, language), language)
-        side.number = numbers.most_common(1)[0][0] if len(numbers) == 1 else None
+        side = Side(face)
+        halves = [(half, trim.taken_off(face, half)) for half in face.halves]
+        for half, trimmed in halves:
+            _read_half(side, half, with_plain_labels(trimmed.lines), language)
+        numbers = {number for _, trimmed in halves for number in trimmed.numbers}
+        side.number = numbers.pop() if len(numbers) == 1 else None
         sides.append(side)
     return sides
-
-
-def _titles(faces: Sequence[Face], language: Language) -> list[str]:
-    """The game's name, and whatever else is printed on many of the cards."""
-    counts = Counter(
-        text for face in faces for text in {c.text for h in face.halves for line in h.lines for c in line.cells()}
-    )
-    repeated = [text for text, count in counts.items() if count >= max(3, 0.3 * len(faces)) and len(text) > 4]
-    return [text for text in repeated if not label_of(text.split()[0]) and not language.regex("answer").match(text)]
-
-
-def _without_trim(lines: list[Line], titles: list[str], numbers: Counter[str], language: Language) -> list[Line]:
-    """The lines without the title and the card's number, which is counted."""
-    kept = []
-    for line in lines:
-        page, words = line.page, []
-        for cell in line.cells():
-            y = cell.base - 0.3 * cell.size
-            at_edge = min(y, page.height - y) < 0.125 * max(page.height, 0.8 * page.width)
-            number = _NUMBER.fullmatch(cell.text)
-            labelled = bool(label_of(cell.words[0].text) and len(cell.words) > 1) or language.regex("answer").match(
-                cell.text
-            )
-            if number and at_edge and not labelled and not _follows_text(cell, lines):
-                numbers.update([number[1].lstrip("0")] * all((word.confidence or 0) > 50 for word in cell.words))
-            elif not process.extractOne(cell.text, titles, scorer=fuzz.ratio, score_cutoff=80):
-                words += [] if _is_smudge(cell) else cell.words
-        kept += [line.part(words)] if words else []
-    return kept
-
-
-def _is_smudge(cell: Line) -> bool:
-    """What OCR makes of a band's edge or an ornament."""
-    letters = [(sum(map(str.isalnum, word.text)), word.confidence or 0) for word in cell.words]
-    return not any(count for count, _ in letters) or all(count <= 2 and sure < 45 for count, sure in letters)
-
-
-def _follows_text(cell: Line, lines: list[Line]) -> bool:
-    """A year that ends a question, or is an option, is not the card's number."""
-    beside = any(
-        w.base == cell.base or abs(w.base - cell.base) < 2
-        for line in lines
-        for w in line.words
-        if 0 < cell.x0 - w.x1 < 3 * cell.size and label_of(w.text)
-    )
-    return beside or any(
-        0 < cell.base - line.base < 1.7 * cell.size and abs(line.x0 - cell.x0) < 2 * cell.size for line in lines
-    )
 
 
 def _read_half(side: Side, half: Half, lines: list[Line], language: Language) -> None:
     layout = Layout(lines, language)
     lettered, numbered, _ = find_runs(layout.lines)
-    runs = [run for run in lettered or numbered if run.start > 0 and _worded(layout.lines[: run.start])]
+    # The questions of a card may be numbered too.
+    numbered = [run for run in numbered if not any(run.start < other.start < run.last for other in numbered)]
+    runs = [run for run in _restarted(lettered) or numbered if run.start > 0 and _worded(layout.lines[: run.start])]
     used = 0
     for run, following in zip(runs, [*runs[1:], None], strict=False):
         draft, used = _question(layout, run, used, following.start - 1 if following else len(lines))
@@ -111,6 +69,23 @@ def _read_half(side: Side, half: Half, lines: list[Line], language: Language) ->
     side.answers += _answers(layout, layout.lines[used:], half.turn)
 
 
+def _restarted(runs: list[Run]) -> list[Run]:
+    """A second A begins the next question's options, however near the first question's they stand."""
+    parts = []
+    for run in runs:
+        names = [marker.label.name for marker in run.markers]
+        period = names.index(names[0], 1) if names[0] and names[0] in names[1:] else 0
+        if period > 1 and names == names[:period] * (len(names) // period):
+            parts += [Run(run.markers[at : at + period], run.style) for at in range(0, len(names), period)]
+        else:
+            parts.append(run)
+    return parts
+
+
+def _text(layout: Layout, lines: Sequence[Line]) -> str:
+    return _LOW_QUOTE.sub("„", " ".join(layout.prose.text(lines).split()))
+
+
 def _worded(lines: Sequence[Line]) -> bool:
     return sum(len(line.words) for line in lines) >= 2
 
@@ -118,7 +93,9 @@ def _worded(lines: Sequence[Line]) -> bool:
 def _question(layout: Layout, run: Run, start: int, stop: int) -> tuple[Draft, int]:
     block = read_options(layout, run, stop)
     stem, left_out = _stem(layout, layout.lines[start : block.start] + block.beside)
-    text = " ".join(layout.prose.text(stem).split())
+    text = _text(layout, stem)
+    for option in block.options:
+        option.text = _LOW_QUOTE.sub("„", option.text)
     number = _OWN_NUMBER.match(text)
     is_ordinal = number and not text[number.end()].isupper()
     draft = Draft(
@@ -129,11 +106,18 @@ def _question(layout: Layout, run: Run, start: int, stop: int) -> tuple[Draft, i
     )
     if block.doubt:
         draft.flag("layout", block.doubt)
+    below = layout.lines[block.end : min(block.end + 1, stop)]
+    if below and _may_be_option(layout, layout.lines[block.end - 1], below[0]):
+        draft.flag("layout", f"A line under the options was left out: {below[0].text[:40]!r}.")
     if left_out:
         draft.flag("layout", f"A line above the question was left out: {left_out[:40]!r}.")
     if text[:1].islower():
         draft.flag("layout", "The question begins with a small letter; its first line may be missing.")
     return draft, block.end
+
+
+def _may_be_option(layout: Layout, above: Line, line: Line) -> bool:
+    return line.base - above.base < 1.9 * above.size and not layout.stated_answer.match(line.text)
 
 
 def _stem(layout: Layout, lines: list[Line]) -> tuple[list[Line], str | None]:
@@ -174,12 +158,15 @@ def _question_without_markers(layout: Layout) -> tuple[Draft, int] | None:
     if not end:
         return None
     stem, _ = _stem(layout, lines[:end])
-    bulleted = all(len(cell.words) > 1 and len(cell.words[0].text) <= 2 for cell in cells)
-    options = [Option("", cell.part(cell.words[bulleted:]).text, [cell]) for cell in cells] if len(cells) > 1 else []
-    draft = Draft(None, " ".join(layout.prose.text(stem).split()), options, stem + rows)
+    bulleted = all(len(cell.words) > 1 and len(cell.words[0].text) <= 2 for cell in cells) and (
+        len({cell.words[0].text for cell in cells}) < len(cells)
+    )
+    texts = [_BULLET.sub("", cell.part(cell.words[bulleted:]).text) for cell in cells]
+    options = [Option("", text, [cell]) for text, cell in zip(texts, cells, strict=True)] if len(cells) > 1 else []
+    draft = Draft(None, _text(layout, stem), options, stem + rows)
     if (
         any(label_of(cell.words[0].text) for cell in cells if len(cell.words) > 1)
-        or len({cell.text[0].islower() for cell in cells}) > 1
+        or len({text[:1].islower() for text in texts}) > 1
     ):
         draft.flag("layout", "The options' letters could not be read, so each line was taken for one option.")
     return draft, end + len(rows) * bool(options)
@@ -193,19 +180,15 @@ def _answers(layout: Layout, lines: list[Line], turn: int) -> list[Answer]:
             above is not None and line.base - above.base < 2.1 * line.size and not layout.stated_answer.match(line.text)
         )
         announced = above is not None and layout.language.means(above.text, "answer")
-        listed = above is not None and all(_OWN_NUMBER.match(each.text) for each in (groups[-1][0], line))
+        listed = above is not None and all(_LISTED.match(each.text) for each in (groups[-1][0], line))
         if not announced and (listed or not goes_on):
             groups.append([])
         groups[-1].append(line)
     answers = []
     for group in groups:
-        texts = [
-            " ".join(layout.prose.text(group[start:end]).split())
-            for start in (0, 1)
-            for end in range(len(group), start, -1)
-        ]
+        texts = [_text(layout, group[start:end]) for start in (0, 1) for end in range(len(group), start, -1)]
+        texts += [text[number.end() :] for text in texts if (number := _LISTED.match(text))]
         texts = [re.sub(rf"^(?:{layout.language.pattern('answer')}\s*[:;.=–-]?\s*)", "", text) for text in texts]
-        texts += [text[number.end() :] for text in texts if (number := _OWN_NUMBER.match(text))]
         if any(texts):
             answers.append(Answer([text for text in texts if text], group, turn))
     return answers

@@ -30,9 +30,9 @@ def read_scan(gray: Array, to_display: Matrix, number: int, tesseract: Tesseract
     return page_of(found, words, number, (width, height), to_display @ back)
 
 
-def straightened(even: Gray) -> tuple[Segments, Matrix, tuple[int, int]]:
+def straightened(even: Gray, sideways: bool | None = None) -> tuple[Segments, Matrix, tuple[int, int]]:
     """The level picture's segments, the matrix from its pixels back to `even`'s, and its height and width."""
-    angle = text_angle(even)
+    angle = text_angle(even, sideways)
     if angle is None:
         return Segments(), np.eye(3), even.shape[:2]
     level, back = turned(even, angle)
@@ -102,9 +102,7 @@ def _fragment(snippet: Snippet, own: list[OcrWord], size: float, unit: float, bo
     words = []
     for text, confidence, left, _, width, _ in _rejoined(own):
         word = Word(text, left * unit, (left + width) * unit, snippet.base * unit, points, style, confidence=confidence)
-        # The hook of a question mark stands above the line too.
-        asks = text.endswith("?") and text[-5:-1].isalpha() and len(text) > 4
-        if any(left <= x <= left + width - asks * size for x in scripts):
+        if any(left <= x <= left + width for x in scripts):
             word.confidence = 0  # Tesseract reads m² as m? and is sure of it
         words.append(word)
     return Line(words)

@@ -29,21 +29,49 @@ def flattened(gray: Array) -> Gray:
 
 
 def unbanded(gray: Array) -> Gray:
-    """`flattened` for small print on bands and panels of any colour: ink is what differs from its surroundings."""
-    half = cv2.resize(gray, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    ground = cv2.medianBlur(half, int(0.055 * min(gray.shape)) | 1)
-    border = cv2.dilate(
-        (cv2.morphologyEx(ground, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > 14).astype(np.uint8),
-        np.ones((5, 5), np.uint8),
-    )
-    ground = cv2.resize(ground, gray.shape[::-1], interpolation=cv2.INTER_LINEAR)
-    darker = cv2.divide(gray, cv2.max(ground, 60), scale=255)
-    lighter = cv2.divide(255 - gray, cv2.max(255 - ground, 90), scale=255)
-    even = np.where(ground < 70, lighter, np.where(ground > 185, darker, cv2.min(darker, lighter)))
-    even[cv2.resize(border, gray.shape[::-1], interpolation=cv2.INTER_NEAREST) > 0] = 255
-    rim = max(2, int(0.012 * min(gray.shape)))
+    """`flattened` for small print on bands and panels of any colour, each with its own dark or light ink."""
+    half = cv2.GaussianBlur(cv2.resize(gray, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), (3, 3), 0)
+    stroke = np.ones((int(0.08 * min(half.shape)) | 1,) * 2, np.uint8)
+    light_ink = _has_light_ink(half, stroke)
+    # With light ink made dark, the paper is what remains when everything thin and dark is filled in.
+    papers = [cv2.morphologyEx(each, cv2.MORPH_CLOSE, stroke) for each in (half, 255 - half)]
+    paper = cv2.resize(np.where(light_ink, papers[1], papers[0]), gray.shape[::-1], interpolation=cv2.INTER_LINEAR)
+    inverted = cv2.resize(light_ink, gray.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    darkness = cv2.subtract(paper, np.where(inverted, 255 - gray, gray))
+    even = 255 - cv2.divide(cv2.subtract(darkness, np.full_like(paper, 5)), cv2.max(paper, 90), scale=255)
+    even[cv2.morphologyEx(inverted, cv2.MORPH_GRADIENT, np.ones((11, 11), np.uint8)) > 0] = 255
+    return _without_rim(np.asarray(even, np.uint8))
+
+
+def _has_light_ink(picture: Array, least: Array) -> Gray:
+    """1 on the areas of one colour whose print is lighter than they are. An area has room for `least`."""
+    ground = cv2.medianBlur(cv2.medianBlur(picture, len(least) // 3 | 1), int(1.4 * len(least)) | 1)
+    flat = (cv2.morphologyEx(ground, cv2.MORPH_GRADIENT, np.ones((9, 9), np.uint8)) < 28).astype(np.uint8)
+    count, areas = cv2.connectedComponents(flat, connectivity=4)
+    strong = picture.astype(np.float32) - ground
+    strong = np.where((abs(strong) > 30) & (cv2.erode(flat, np.ones((3, 3), np.uint8)) > 0), strong, 0)
+    evidence = np.bincount(areas.ravel(), strong.ravel(), count)
+    sizes = np.bincount(areas.ravel(), minlength=count)
+    levels = np.bincount(areas.ravel(), ground.ravel(), count) / np.maximum(sizes, 1)
+    is_light = np.where((levels > 70) & (levels < 190) & (abs(evidence) > 600), evidence > 0, levels < 115)
+    seeds = np.where(sizes > 2.5 * least.size, 1 + is_light, 0).astype(np.int32)
+    seeds[0] = 0
+    markers = np.pad(np.take(seeds, areas.astype(int)) * (cv2.absdiff(picture, ground) < 12), 1)
+    if not markers.any() or len(set(seeds[seeds > 0])) == 1:
+        return np.full(picture.shape, seeds.max() == 2, np.uint8)
+    # The median has moved the areas' borders a little; flooding finds them again.
+    cv2.watershed(cv2.cvtColor(np.pad(picture, 1, "edge"), cv2.COLOR_GRAY2BGR), markers)
+    return np.asarray(markers[1:-1, 1:-1] == 2, np.uint8)
+
+
+def _without_rim(even: Gray) -> Gray:
+    """What reaches the picture's edge is the table or a shadow."""
+    labels = cv2.connectedComponents((even < INK_LEVEL).astype(np.uint8))[1]
+    rim = max(2, int(0.008 * min(even.shape)))
+    outer = np.unique(np.concatenate([labels[[rim, -rim]].ravel(), labels[:, [rim, -rim]].ravel()]))
+    even[cv2.dilate(np.isin(labels, outer[outer > 0]).astype(np.uint8), np.ones((5, 5), np.uint8)) > 0] = 255
     even[:rim], even[-rim:], even[:, :rim], even[:, -rim:] = 255, 255, 255, 255
-    return np.asarray(even, np.uint8)
+    return even
 
 
 def ink_of(gray: Array) -> Gray:
@@ -75,6 +103,8 @@ def letter_height(stats: Array) -> float:
     """The height of capitals and digits, from the boxes of a picture's connected components."""
     width, height, area = stats[:, 2], stats[:, 3], stats[:, 4]
     letters = (height >= 6) & (area >= 14) & (width < 3 * height) & (height < 8 * width + 8)
+    # One frame would outweigh the few letters inside it.
+    letters &= (height < 100) | (area > 0.08 * width * height)
     if not letters.any():
         return 0.0
     # Weighted by height, so that specks do not outvote the letters.
@@ -83,22 +113,27 @@ def letter_height(stats: Array) -> float:
     return float(ordered[np.searchsorted(weights, 0.75 * weights[-1])])
 
 
-def text_angle(gray: Array) -> float | None:
-    """Degrees to turn the picture anticlockwise so that its lines are level, either way up. None if it is blank."""
+def text_angle(gray: Array, sideways: bool | None = None) -> float | None:
+    """Degrees to turn the picture anticlockwise so that its lines are level, either way up. None if it is blank.
+
+    `sideways` says whether the lines run up and down, where that is known.
+    """
     half = ink_of(cv2.resize(gray, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
     stats = components(half)[1]
     size = letter_height(stats)
     extent = stats[:, 2:4].max(axis=1)
     points = (stats[:, :2] + stats[:, 2:4] / 2)[(extent > 0.45 * size) & (extent < 2.5 * size)]
     if not size or not len(points):
-        return None
+        return 90.0 if sideways else None
     sample = points[:: max(1, len(points) // 300)]
     offsets = sample[:, None] - points[None]
     distances = np.hypot(offsets[..., 0], offsets[..., 1])
     nearest = np.abs(offsets[np.arange(len(sample)), np.where(distances > 0, distances, np.inf).argmin(axis=1)])
     # A letter's nearest neighbour is the next one on its line.
     nearest = nearest[(nearest.max(axis=1) > 0) & (nearest.max(axis=1) < 2.5 * size)]
-    quarter = 90.0 if len(nearest) and (nearest[:, 1] > nearest[:, 0]).mean() > 0.6 else 0.0
+    if sideways is None:
+        sideways = bool(len(nearest) and (nearest[:, 1] > nearest[:, 0]).mean() > 0.6)
+    quarter = 90.0 * sideways
     if len(points) < 15:
         return quarter
 

@@ -45,10 +45,16 @@ class Snippet:
         """Where small letters stand above or below the line."""
         left, top, right, bottom = self.boxes.T
         base = np.median(np.repeat(bottom, ((right - left) * (bottom - top) / size).astype(int) + 1))
-        raised, lowered = bottom < base - 0.3 * size, (bottom > base + 0.1 * size) & (top > base - 0.58 * size)
-        return list(
-            ((left + right) / 2)[(raised | lowered) & (bottom - top > 0.5 * size) & (right - left > 0.25 * size)]
-        )
+        raised = bottom < base - 0.3 * size
+        lowered = (bottom > base + 0.1 * size) & (top > base - 0.58 * size) & (bottom - top < 0.82 * size)
+        found = self.boxes[(raised | lowered) & (bottom - top > 0.5 * size) & (right - left > 0.25 * size)]
+        return [(box[0] + box[2]) / 2 for box in found if not self._has_dot_under(box, size)]
+
+    def _has_dot_under(self, box: Array, size: float) -> bool:
+        """The hook of a question mark stands above the line too."""
+        left, _, right, bottom = (int(edge) for edge in box - (self.x, self.y, self.x, self.y))
+        under = self.image[bottom + 1 : bottom + int(0.45 * size), left : right - (right - left) // 4]
+        return bool((under < 150).sum() > 0.008 * size**2)
 
 
 @dataclass
@@ -237,3 +243,28 @@ def _cut_out(gray: Gray, labels: Array, stats: Array, letters: list[int], member
     height = max(base - float(np.percentile(tops, 5)), float(np.percentile(tops + heights, 95)) - top)
     boxes = np.hstack([stats[letters, :2], stats[letters, :2] + stats[letters, 2:4]])
     return Snippet(image, x0, y0, base, top, height, len(letters), 2 * float(own.sum()) / max(outline, 1), boxes)
+
+
+def joined(snippets: list[Snippet], size: float) -> list[Snippet]:
+    """Snippets that only a wide space parts, as after a label in a typewriter face, made one."""
+    whole: list[Snippet] = []
+    for snippet in sorted(snippets, key=lambda snippet: snippet.x):
+        for at, before in enumerate(whole):
+            level = abs(before.base + before.top - snippet.base - snippet.top) < 0.8 * size
+            if level and -5 < snippet.x - before.x1 < 1.15 * size:
+                whole[at] = _side_by_side(before, snippet)
+                break
+        else:
+            whole.append(snippet)
+    return whole
+
+
+def _side_by_side(left: Snippet, right: Snippet) -> Snippet:
+    y = min(left.y, right.y)
+    image = np.full((max(s.y + len(s.image) for s in (left, right)) - y, right.x1 - left.x), 255, np.uint8)
+    for part in (left, right):
+        area = image[part.y - y : part.y - y + len(part.image), part.x - left.x : part.x1 - left.x]
+        np.minimum(area, part.image, out=area)
+    longer = max(left, right, key=lambda snippet: snippet.letters)
+    boxes = np.vstack([left.boxes, right.boxes])
+    return replace(longer, image=image, x=left.x, y=y, letters=left.letters + right.letters, boxes=boxes)

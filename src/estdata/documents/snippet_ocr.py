@@ -17,8 +17,8 @@ from estdata.documents.tesseract import OcrWord, Tesseract
 
 SURE = 80
 MAX_SHEET_HEIGHT = 20_000
-_LABEL_CHARACTERS = "0123456789ABCDEFGHabcdefgh()., "
-_LABEL = re.compile(r"\(?(?:\d+(?:[.,]\d+)?|[A-H]+|[a-h])[.)]?")
+_LABEL_CHARACTERS = "0123456789ABCDEFGHabcdefgh().,: "
+_LABEL = re.compile(r"\(?(?:\d+(?:[.,]\d+)?|[A-H]+|[a-h])[.):]?")
 _MISREAD_LABELS = str.maketrans("©€$§&lIı|O", "CC55811110")
 
 Words = dict[Snippet, list[OcrWord]]
@@ -67,7 +67,7 @@ def _is_short(snippet: Snippet, size: float) -> bool:
 
 def _is_label(snippet: Snippet, text: str) -> bool:
     room = max(snippet.letters, round((snippet.x1 - snippet.x) / snippet.height / 0.9))
-    return bool(_LABEL.fullmatch(text)) and snippet.letters <= len(re.sub("[.,]", "", text)) <= room
+    return bool(_LABEL.fullmatch(text)) and snippet.letters <= len(re.sub("[.,:]", "", text)) <= room
 
 
 def _is_doubtful(snippet: Snippet, own: list[OcrWord], size: float) -> bool:
@@ -75,7 +75,7 @@ def _is_doubtful(snippet: Snippet, own: list[OcrWord], size: float) -> bool:
     if (
         snippet.height < 0.7 * size
         or snippet.x1 - snippet.x < 0.3 * size
-        or (_is_label(snippet, text) and text[-1] in ".)")
+        or (_is_label(snippet, text) and text[-1] in ".):")
     ):
         return False
     # A lone letter may be an answer, so it is always read twice.
@@ -130,11 +130,21 @@ def _read_sheet(
     sheet = np.full((boxes[:, 3].max() + int(size), boxes[:, 2].max() + int(size)), 255, np.uint8)
     for (snippet, _, _), (x0, y0, x1, y1) in zip(placed, boxes, strict=True):
         sheet[y0:y1, x0:x1] = snippet.image
+    is_wanted = np.array([snippet in words for snippet, _, _ in placed])
     # Tesseract reads soft edges better than the steps of a black-and-white scan.
     for word in tesseract.words(np.asarray(cv2.GaussianBlur(sheet, (0, 0), 0.025 * size), np.uint8), only):
         across = (np.minimum(boxes[:, 2], word.left + word.width) - np.maximum(boxes[:, 0], word.left)).clip(0)
         down = (np.minimum(boxes[:, 3], word.top + word.height) - np.maximum(boxes[:, 1], word.top)).clip(0)
-        at = int((across * down).argmax())
+        overlaps = across * down
+        # A word that ran into its printed company belongs to the snippet, however little of it that is.
+        at = int(np.where(is_wanted & (across > 0.3 * size) & (down > 0.4 * size), 9 * overlaps, overlaps).argmax())
         snippet, x, _ = placed[at]
-        if snippet in words and across[at] * down[at]:
+        if is_wanted[at] and overlaps[at]:
+            if (across[~is_wanted & (down > 0.4 * size)] > size).any() and not (word := _without_company(word)).text:
+                continue
             words[snippet].append(word._replace(left=snippet.x + max(word.left - x, 0), width=int(across[at])))
+
+
+def _without_company(word: OcrWord) -> OcrWord:
+    own = re.sub("^(?:Test|the|Bad)|(?:the|Bad)$", "", word.text)
+    return word._replace(text=own, confidence=word.confidence * (own != word.text))

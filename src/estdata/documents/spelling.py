@@ -10,14 +10,25 @@ from estdata.documents.model import Word
 from estdata.items import Flag
 
 LOW_CONFIDENCE = 70
-_BARE = str.maketrans("õäöüšžÕÄÖÜŠŽ6I", "oaouszOAOUSZol")
+_BARE = str.maketrans("õäöüšžÕÄÖÜŠŽ6IT", "oaouszOAOUSZoll")
 _PUNCTUATION = '.,;:?!()„“”"'
-# Digits among letters (H2504 for H₂SO₄), a capital inside a word (HiIV), and signs that stand in for others.
+# Digits among letters (H2504 for H₂SO₄), a capital inside a word (HiIV), signs that stand in for others,
+# and an l in a Roman numeral.
 _ODD = re.compile(
     r"[^\W\d_]\d|\d[^\W\d_]\d|[a-zäöüõ][A-Z]|^[A-Z]+I\W*$(?<![IVX]{2})|[|°®©™¢£§\\{}_~^*]\W*$|[/\d]\w?\?|[|\\{}~]"
+    r"|^(?=[IVX]*l)[IVXl]{2,5}\W*$"
 )
-_LOOKALIKES = ("oõöd", "aä", "uü", "sš", "zž", "il", "OÕÖ", "AÄ", "UÜ", "SŠ", "ZŽ", "Il", "öäõ", "ec", "nh", "tf")
-_LOOKALIKE_PAIRS = (("ii", "ü"), ("rn", "m"), ("m", "rn"), ("ti", "ü"), ("li", "ü"), ("6", "õ"), ("6", "ö"))
+_LOOKALIKES = ("oõöd", "aä", "uü", "sš", "zž", "il", "OÕÖ", "AÄ", "UÜ", "SŠ", "ZŽ", "Il", "IT", "öäõ", "ec", "nh", "tf")
+_LOOKALIKE_PAIRS = (
+    ("ii", "ü"),
+    ("ii", "u"),
+    ("rn", "m"),
+    ("m", "rn"),
+    ("ti", "ü"),
+    ("li", "ü"),
+    ("6", "õ"),
+    ("6", "ö"),
+)
 
 
 def surely_read(words: Iterable[Word]) -> set[str]:
@@ -25,10 +36,17 @@ def surely_read(words: Iterable[Word]) -> set[str]:
     return {word.text.strip(_PUNCTUATION) for word in words if (word.confidence or 0) >= 90}
 
 
-def ocr_doubts(words: Iterable[Word], lang: str, sure: Container[str] = ()) -> list[Flag]:
-    """At most one flag for low confidence, and one for Estonian spelling."""
+def ocr_doubts(words: Iterable[Word], lang: str, sure: Container[str] = (), plain_words: bool = False) -> list[Flag]:
+    """At most one flag for low confidence, and one for Estonian spelling.
+
+    `plain_words` says that the text has few technical terms, so any unknown word but a name is doubted.
+    """
     read = [word for word in words if word.confidence is not None and re.search(r"[^\W_]|[|\\{}~]", word.text)]
-    unsure = [word.text for word in read if _is_unsure(word, lang, sure)]
+    unsure = [
+        word.text
+        for word in read
+        if _is_unsure(word, lang, sure, plain_words) or (plain_words and lang == "et" and _is_strange(word.text))
+    ]
     flags = [Flag(code="ocr-doubt", reason=f"OCR is unsure of: {', '.join(unsure[:5])}.")] if unsure else []
     spelled = (part for word in read if not word.text.endswith("-") for part in re.findall(r"[^\W_]{3,}", word.text))
     slips = [
@@ -41,7 +59,7 @@ def ocr_doubts(words: Iterable[Word], lang: str, sure: Container[str] = ()) -> l
     return flags
 
 
-def _is_unsure(word: Word, lang: str, sure: Container[str]) -> bool:
+def _is_unsure(word: Word, lang: str, sure: Container[str], plain_words: bool) -> bool:
     label, core = label_of(word.text), word.text.strip(_PUNCTUATION)
     if label and label.wrapper:
         return False  # its place in the list vouches for it
@@ -49,8 +67,15 @@ def _is_unsure(word: Word, lang: str, sure: Container[str]) -> bool:
         return True
     if (word.confidence or 0) >= LOW_CONFIDENCE:
         return False
-    known = len(core) > 3 and core.isalpha() and (core in sure or (lang == "et" and _is_estonian(core)))
+    shortest = 3 if plain_words and not core.isupper() else 4
+    known = len(core) >= shortest and core.isalpha() and (core in sure or (lang == "et" and _is_estonian(core)))
     return not known or (lang == "et" and any(map(_is_estonian, _neighbours(core))))
+
+
+def _is_strange(text: str) -> bool:
+    """An unknown word in small letters, unless it is quoted or has a `spelling` flag coming."""
+    core = text.rstrip(".,;:?!")
+    return len(core) > 3 and core.isalpha() and core.islower() and not (_is_estonian(core) or _known_neighbour(core))
 
 
 @lru_cache(maxsize=20_000)
@@ -58,7 +83,11 @@ def _known_neighbour(word: str) -> str | None:
     if word.isdecimal() or _is_estonian(word):
         return None
     # Vabamorf does not know most names, and nearly any name is a letter away from some word.
-    near = (near for near in _neighbours(word) if word[0].islower() or near.translate(_BARE) == word.translate(_BARE))
+    near = (
+        near
+        for near in _neighbours(word)
+        if (word[0].islower() and len(word) > 3) or near.translate(_BARE) == word.translate(_BARE)
+    )
     return next(filter(_is_estonian, near), None)
 
 

@@ -1,0 +1,110 @@
+"""The labels of a card's options, mended by their place in the list: after `1.` and `2.`, `8.` is `3.`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from estdata.documents.model import Line, Word
+
+_ALPHABETS = ("ABCDEF", "123456")
+_LOOKALIKES = {
+    "A": "4ÄÅ^Q",
+    "B": "836ßHG",
+    "C": "©€O0G6EQ(",
+    "D": "0OQPÕAN",
+    "E": "ÉF£€",
+    "F": "E",
+    "1": "IL|İ!7T",
+    "2": "Z",
+    "3": "859",
+    "4": "AD",
+    "5": "S$6",
+    "6": "G",
+}
+_LABEL = re.compile(
+    r"[(\[{]?([^\s(\[{]|\((?=\)))(?i:\1|(?<=[©€])c)?(?:([.,:;]?[)\]}]{1,2}[.,]?|[.,:;]{1,2}|[-–—])(.*))?"
+)
+_DASHES = "-–—"
+
+
+@dataclass(eq=False)
+class _Mark:
+    """What may be a label: the word `line.words[at]`. `rest` is the option's text, where that is glued to it."""
+
+    line: Line
+    at: int
+    name: str
+    wrapped: bool
+    rest: str
+
+    @property
+    def word(self) -> Word:
+        return self.line.words[self.at]
+
+    @property
+    def dashed(self) -> bool:
+        return self.at + 2 < len(self.line.words) and self.line.words[self.at + 1].text.strip(_DASHES) == ""
+
+
+def with_plain_labels(lines: list[Line]) -> list[Line]:
+    """The lines with every list of three options or more labelled `A)` or `1)`, whatever was printed and read."""
+    marks = [mark for line in lines for mark in _marks(line)]
+    named: dict[Word, tuple[_Mark, str]] = {}
+    for alphabet in _ALPHABETS:
+        for first in marks:
+            free = [mark for mark in marks if mark.word not in named]
+            if first in free and (run := _run_from(first, free, alphabet)):
+                named |= {mark.word: (mark, name) for mark, name in zip(run, alphabet, strict=False)}
+    return [_relabelled(line, named) for line in lines]
+
+
+def _marks(line: Line) -> Iterator[_Mark]:
+    for at, word in enumerate(line.words):
+        if match := _LABEL.fullmatch(word.text):
+            mark = _Mark(line, at, match[1].upper(), bool(match[2]), match[3] or "")
+            if not at or word.x0 - line.words[at - 1].x1 > 0.9 * word.size:
+                yield mark
+
+
+def _run_from(first: _Mark, marks: list[_Mark], alphabet: str) -> list[_Mark]:
+    """The list that begins here, down one lane or across several."""
+    if first.name not in alphabet[0] + _LOOKALIKES[alphabet[0]]:
+        return []
+    run = [first]
+    for name in alphabet[1:]:
+        fitting = [m for m in marks if m not in run and m.name in name + _LOOKALIKES[name] and _follows(run, m)]
+        # The next question's A does not end this question's list.
+        fitting = [m for m in fitting if m.name != alphabet[0] or not _run_from(m, marks[marks.index(m) :], alphabet)]
+        if not fitting:
+            break
+        run.append(min(fitting, key=lambda mark: mark.name != name))
+    misread = sum(mark.name != name for mark, name in zip(run, alphabet, strict=False))
+    # Bare or glued numbers may be the options themselves: 1, 2, 3 or 1,5 and 2,5.
+    unmarked = alphabet.isdecimal() and (
+        all(mark.rest[:1].isdigit() and mark.word.text[1] == "," for mark in run)
+        or any(not mark.rest and not mark.wrapped and mark.word is mark.line.words[-1] for mark in run)
+    )
+    return run if len(run) - misread >= 2 and len(run) >= 3 and 2 * misread <= len(run) and not unmarked else []
+
+
+def _follows(run: list[_Mark], mark: _Mark) -> bool:
+    last, size = run[-1], mark.word.size
+    if mark.line is last.line:
+        return mark.at > last.at + (not last.rest)
+    below = 0 < mark.line.base - last.line.base < 5.5 * size
+    # Centred options have no lane.
+    in_lane = mark.at == 0 or any(abs(mark.word.x0 - other.word.x0) < size for other in run)
+    return (below and in_lane) or (mark.line is run[0].line and mark.at > run[0].at + (not run[0].rest))
+
+
+def _relabelled(line: Line, named: dict[Word, tuple[_Mark, str]]) -> Line:
+    words: list[Word] = []
+    dashes = {mark.line.words[mark.at + 1] for mark, _ in named.values() if mark.dashed and not mark.wrapped}
+    for word in line.words:
+        if word in named:
+            mark, name = named[word]
+            label, rest = word.split(len(word.text) - len(mark.rest))
+            words += [replace(label, text=f"{name})"), *[replace(rest, glued=False)] * bool(mark.rest)]
+        elif word not in dashes:
+            words.append(word)
+    return line.part(words)

@@ -1,0 +1,184 @@
+"""Tesseract's reading of a snippet, checked against the shapes in it.
+
+A card has many labels and numbers with no word around them, and those Tesseract misreads or leaves out.
+"""
+
+import re
+import unicodedata
+
+import numpy as np
+
+from estdata.documents.letter_shapes import ALIKE, CHARACTERS, Match, match_shape, shortfall
+from estdata.documents.scan import INK_LEVEL, Array, components
+from estdata.documents.segments import Snippet
+from estdata.documents.snippet_ocr import SURE
+from estdata.documents.tesseract import OcrWord
+
+CLEAR_LEAD = 0.05
+UNLIKE = 0.07
+HALF_SURE = 60
+"""Enough for a card's number, too little for an option."""
+_TALL = re.compile(r"[^\W_]|[()\[\]{}/%?!#£€©$&§+|]")
+_SPACE = 0.36
+"""In capital heights. Tesseract often closes the space between a number and its unit."""
+
+
+def proofed(snippet: Snippet, read: list[OcrWord], size: float) -> list[OcrWord]:
+    boxes = snippet.boxes[np.argsort(snippet.boxes[:, 0])]
+    if snippet.letters == 1:
+        return _lone(snippet, boxes[0], read)
+    if number := _hashed_number(snippet, boxes, read) or _misread_number(snippet, boxes, read):
+        return [number]
+    if not read:
+        return read
+    middles = (boxes[:, 0] + boxes[:, 2]) / 2
+    outside = np.array([np.maximum(word.left - middles, middles - word.left - word.width) for word in read])
+    counts = [len(_TALL.findall(word.text)) for word in read]
+    # Tesseract's boxes are rough, so the letters are counted off wherever their number is right.
+    counted = sum(counts) == len(boxes)
+    owners = np.repeat(np.arange(len(read)), counts) if counted else outside.argmin(axis=0)
+    missed = outside.min(axis=0) > 0.3 * size if sum(counts) < len(boxes) else np.zeros(len(boxes), bool)
+    if sum(counts) < len(boxes) <= 4 and not missed.any() and _begins_with(snippet, boxes, read):
+        missed = np.arange(len(boxes)) >= sum(counts)
+    words = [
+        part for at, word in enumerate(read) for part in _checked(snippet, word, boxes[(owners == at) & ~missed], size)
+    ]
+    if len(boxes) <= 5:
+        words += [word for box in boxes[missed] for word in _lone(snippet, box, [])]
+    words.sort(key=lambda word: word.left)
+    if words[0].text[0].isalnum() and _opens_with_low_quote(snippet, boxes[0], size):
+        words[0] = words[0]._replace(text="„" + words[0].text)
+    return words
+
+
+def likeness(snippet: Snippet) -> float:
+    """How much a snippet's characters look like upright letters or digits."""
+    return float(np.mean([_match(snippet, box).likeness for box in snippet.boxes]))
+
+
+def _match(snippet: Snippet, box: Array, among: str = CHARACTERS) -> Match:
+    return match_shape(_picture(snippet, box), among)
+
+
+def _picture(snippet: Snippet, box: Array) -> Array:
+    left, top, right, bottom = (int(edge) for edge in box - (snippet.x, snippet.y, snippet.x, snippet.y))
+    image = snippet.image[top:bottom, left:right]
+    labels, stats = components((image < INK_LEVEL).astype(np.uint8))
+    # A slanted neighbour reaches into the box.
+    is_stray = stats[:, 4] < 0.15 * stats[:, 4].max()
+    return np.where((labels > 0) & is_stray[labels], 255, image).astype(np.uint8)
+
+
+def _is_clear(match: Match) -> bool:
+    return match.lead > CLEAR_LEAD and match.likeness > ALIKE + CLEAR_LEAD
+
+
+def _lone(snippet: Snippet, box: Array, read: list[OcrWord]) -> list[OcrWord]:
+    """A word of one character is sure if Tesseract and its shape agree, or if only its shape makes sense of it."""
+    match = _match(snippet, box)
+    if match.likeness < ALIKE:
+        return read
+    text = "".join(word.text for word in read)
+    core = text.strip(".,:;")
+    left, top, right, bottom = map(int, box)
+    word = OcrWord(match.character, SURE, left, top, right - left, bottom - top)
+    stop = text[len(text.rstrip(".,:;")) :] if core else ""
+    if set(core.casefold()) == {match.character.casefold()}:
+        # Of a few characters the C is the nearest to a G too.
+        is_best = shortfall(_picture(snippet, box), core[0]) < 0.025 or core[0] not in "Cc"
+        return [word._replace(text=core[0] + stop, confidence=SURE * is_best)]
+    disputed = len(core) == 1 and core in CHARACTERS and all(each.confidence >= SURE for each in read)
+    if _is_clear(match) and not disputed and shortfall(_picture(snippet, box), match.character) < 0.015:
+        return [word._replace(text=word.text + stop)]
+    if not read:
+        return [word._replace(confidence=0)]
+    return [each._replace(confidence=0) for each in read] if core in CHARACTERS or not core.isalpha() else read
+
+
+def _checked(snippet: Snippet, word: OcrWord, boxes: Array, size: float) -> list[OcrWord]:
+    tall = list(_TALL.finditer(word.text))
+    is_initial = bool(re.fullmatch(r"[^\W\dA-Fa-f]\.", word.text))
+    if len(boxes) == 1 and len(word.text) <= 2 and tall and not is_initial and boxes[0, 2] - boxes[0, 0] < 1.15 * size:
+        return _lone(snippet, boxes[0], [word])
+    if len(tall) != len(boxes):
+        return [word]
+    # A label's place in its list vouches for it.
+    own = list(zip((found[0] for found in tall), boxes, strict=True))[bool(re.match(r"\w[).:]\d+$|\w\)", word.text)) :]
+    letters = [(character, box) for character, box in own if character.isalnum()]
+    # In a longer word the letters around it, and the dictionary, are a better check than a letter's shape.
+    telling = letters if len(letters) == 1 or re.search(r"\d", word.text) else []
+    misread = any(_is_unlike(snippet, box, character) for character, box in telling)
+    if misread or _has_space(word.text, boxes, size) or _ends_in_g(word.text, boxes, size):
+        word = word._replace(confidence=0)
+    elif letters and all(digit.isdecimal() and _match(snippet, box).character == digit for digit, box in letters):
+        is_whole = re.fullmatch(r"(?:\(?\w[).:])?\d+[%?]?", word.text)
+        word = word._replace(confidence=max(word.confidence, SURE)) if is_whole else word
+    for at in range(1, len(tall)):
+        cut, left = tall[at].start(), int(boxes[at, 0])
+        if re.fullmatch(r"\d[^\W\d_]", word.text[cut - 1 : cut + 1]) and left - boxes[at - 1, 2] > _SPACE * size:
+            return [
+                word._replace(text=word.text[:cut], width=int(boxes[at - 1, 2]) - word.left),
+                word._replace(text=word.text[cut:], left=left, width=word.left + word.width - left),
+            ]
+    return [word]
+
+
+def _is_unlike(snippet: Snippet, box: Array, character: str) -> bool:
+    plain = unicodedata.normalize("NFD", character)[0]
+    if plain.isdecimal():
+        match = _match(snippet, box)
+        if match.character != plain and _is_clear(match):
+            return True
+    # A stroke says little, and an accent may touch its letter.
+    telling = plain == character and plain.isascii() and plain not in "iIlj1"
+    return telling and shortfall(_picture(snippet, box), plain) > UNLIKE
+
+
+def _has_space(text: str, boxes: Array, size: float) -> bool:
+    """Whether two words may have been read as one."""
+    gaps = np.sort(boxes[1:, 0] - boxes[:-1, 2])
+    return text.isalpha() and len(gaps) > 2 and gaps[-1] > max(0.3 * size, 2 * gaps[-2])
+
+
+def _ends_in_g(text: str, boxes: Array, size: float) -> bool:
+    """The g of grams is a 9 that hangs lower than the digits before it."""
+    lower = len(boxes) > 1 and min(boxes[-1, [1, 3]] - boxes[-2, [1, 3]]) > 0.15 * size
+    return text.endswith("9") and text[-2:].isdecimal() and bool(lower)
+
+
+def _begins_with(snippet: Snippet, boxes: Array, read: list[OcrWord]) -> bool:
+    """Whether what was read is the first of the boxes, so that the last ones were passed over."""
+    tall = _TALL.findall("".join(word.text for word in read))
+    pairs = zip(tall, boxes, strict=False)
+    return bool(tall) and all(c in "()" or _match(snippet, box).character.lower() == c.lower() for c, box in pairs)
+
+
+def _misread_number(snippet: Snippet, boxes: Array, read: list[OcrWord]) -> OcrWord | None:
+    """Small digits by themselves come out as letters: ss for 58."""
+    if len(boxes) > 4 or any(re.search(r"[\d.:)]", word.text) for word in read):
+        return None
+    matches = [_match(snippet, box) for box in boxes]
+    if not all(match.character.isdecimal() and match.likeness > ALIKE + CLEAR_LEAD for match in matches):
+        return None
+    if any(
+        shortfall(_picture(snippet, box), match.character) > 0.015 for box, match in zip(boxes, matches, strict=True)
+    ):
+        return None
+    text = "".join(match.character for match in matches)
+    return OcrWord(text, HALF_SURE, snippet.x, snippet.y, snippet.x1 - snippet.x, len(snippet.image))
+
+
+def _hashed_number(snippet: Snippet, boxes: Array, read: list[OcrWord]) -> OcrWord | None:
+    """Tesseract's Estonian model has no #, and makes a 4 or a 24 of it."""
+    digits = "".join(word.text for word in read)[1 - len(boxes) :]
+    if len(boxes) > 5 or not digits.isdecimal() or _match(snippet, boxes[0], CHARACTERS + "#").character != "#":
+        return None
+    agreed = digits == "".join(_match(snippet, box).character for box in boxes[1:])
+    return read[0]._replace(text=f"#{digits}", confidence=SURE * agreed, left=snippet.x, width=snippet.x1 - snippet.x)
+
+
+def _opens_with_low_quote(snippet: Snippet, first: Array, size: float) -> bool:
+    """Two commas before the first letter, which Tesseract may pass over."""
+    ink = snippet.image[:, : int(first[0]) - snippet.x] < 150
+    rows = np.flatnonzero(ink.any(axis=1)) + snippet.y - snippet.base
+    return bool(ink.sum() > 0.03 * size**2 and rows[0] > -0.35 * size and rows[-1] > 0.08 * size)

@@ -1,0 +1,49 @@
+"""Cards that touch make one shape. It is cut from notch to notch, where a gap or a shadow runs between them."""
+
+from itertools import combinations
+
+import cv2
+import numpy as np
+
+from estdata.documents.scan import Array
+
+MAX_CUTS = 12
+
+
+def separated(contour: Array, seams: Array, cuts: int = MAX_CUTS) -> list[Array]:
+    """The contours of the shape's parts. `seams` is true where the picture may show a card's edge."""
+    whole = cv2.contourArea(contour)
+    pairs = np.array(list(combinations(_notches(contour), 2)), int).reshape(-1, 2)
+    pairs = pairs[np.minimum(np.diff(pairs)[:, 0], len(contour) - np.diff(pairs)[:, 0]) > 0.1 * len(contour)]
+    shares = _seam_shares(contour[pairs[:, 0], 0], contour[pairs[:, 1], 0], seams)
+    for a, b in pairs[np.argsort(-shares)][: min(int((shares > 0.8).sum()), 12) if cuts else 0]:
+        parts = [contour[a : b + 1], np.concatenate([contour[b:], contour[: a + 1]])]
+        areas = [cv2.contourArea(part) for part in parts]
+        if min(areas) > 0.07 * whole and sum(areas) < 1.02 * whole:
+            return [piece for part in parts for piece in separated(_redrawn(part, seams.shape), seams, cuts - 1)]
+    return [contour]
+
+
+def _notches(contour: Array) -> list[int]:
+    """The places on the contour where it turns sharply inwards."""
+    points = contour[:, 0].astype(np.float32)
+    sign = np.sign(cv2.contourArea(contour, oriented=True))
+    before, after = points - np.roll(points, 7, axis=0), np.roll(points, -7, axis=0) - points
+    cross = before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0]
+    bend = np.arctan2(-sign * cross + 1e-3, (before * after).sum(axis=1))
+    sharpest = np.max([np.roll(bend, step) for step in range(-7, 8)], axis=0)
+    found = np.flatnonzero((bend > 0.4) & (bend >= sharpest))
+    return sorted(map(int, found[np.argsort(-bend[found])][:24]))
+
+
+def _seam_shares(starts: Array, ends: Array, seams: Array) -> Array:
+    """How much of each cut follows seams; of two that do throughout, the shorter has the higher share."""
+    x, y = np.linspace(starts, ends, 60).round().astype(int).T
+    return np.asarray(seams[y, x].mean(axis=1) - 0.05 * np.linalg.norm(starts - ends, axis=1) / max(seams.shape))
+
+
+def _redrawn(part: Array, shape: tuple[int, ...]) -> Array:
+    """With a point for each pixel along the cut too."""
+    mask = np.zeros(shape, np.uint8)
+    cv2.drawContours(mask, [part], -1, (1,), -1)
+    return max(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=cv2.contourArea)
