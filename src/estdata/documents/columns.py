@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 from estdata.documents.labels import Label, label_of
@@ -56,7 +57,8 @@ def _flow(
     page: Page, fragments: list[Line], gutter: float | None, expected: bool, slot: str
 ) -> Iterator[tuple[str, list[Line]]]:
     whole: list[Line] = []
-    for band in _bands(page, fragments, gutter) if gutter else [_Band(fragments, [])]:
+    bands = _bands(page, fragments, gutter) if gutter else [_Band(fragments, [])]
+    for band in (part for band in bands for part in _storeys(band)):
         fills_page = len(band.left) + len(band.right) > 0.7 * len(fragments)
         if not (band.evidence >= ENOUGH_EVIDENCE or (expected and fills_page and _could_be_column(band, gutter))):
             whole += band.left + band.right
@@ -68,6 +70,25 @@ def _flow(
             yield from _flow(page, part, _best_gutter(page, part), False, slot + side)
     if whole:
         yield slot, whole
+
+
+def _storeys(band: _Band) -> list[_Band]:
+    """A text in two columns over questions in two columns: its left half breaks off where the right one goes on."""
+    if band.evidence < ENOUGH_EVIDENCE or not band.right[0].text[0].islower() or _label(band.right[0]):
+        return [band]
+    for above, below in pairwise(_row_starts(band.left)):
+        low = above.base + 0.5 * above.size
+        is_gap = below.base - above.base > 2.4 * above.size and not any(low < f.base < below.top for f in band.right)
+        breaks_off = len(above.words) > 4 and above.text[-1].isalpha() and not above.bold and not _label(above)
+        if is_gap and breaks_off and band.right[0].base < low < band.right[-1].base:
+            ended = max((f for f in band.right if f.base < low), key=lambda f: (f.base, f.x0))
+            if ended.text[-1] in ".!?" and not any(_label(f) for f in band.right if f.base < low):
+                sides = [
+                    [[f for f in side if (f.base < low) is upper] for side in (band.left, band.right)]
+                    for upper in (True, False)
+                ]
+                return [_Band(left, right, band.evidence) for left, right in sides]
+    return [band]
 
 
 def _could_be_column(band: _Band, gutter: float | None) -> bool:
@@ -139,7 +160,7 @@ def _has_text_to_its_right(fragment: Line, fragments: list[Line]) -> bool:
 def _labels_what_follows(fragment: Line, fragments: list[Line]) -> bool:
     """A label is never parted from its text."""
     label = label_of(fragment.words[-1].text)
-    if not label or not (label.wrapper or label.kind == "upper"):
+    if not label or not (label.wrapper or label.kind in ("upper", "tick")):
         return False
     could_be = len(fragment.words) == 1 or (")" in label.wrapper and label.kind != "digit")
     reach = (3.5 if len(fragment.words) == 1 and label.wrapper else 1.5) * fragment.size

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from estdata.exams.draft import Draft
 from estdata.exams.keys.lookup import Lookup
@@ -49,6 +50,16 @@ def settle_answers(drafts: Sequence[Draft], lookup: Lookup, language: Language) 
         if meaning and meaning.doubt:
             draft.flag("key-doubt", meaning.doubt)
         draft.tentative &= not meaning
+    _flag_unshuffled(drafts)
+
+
+def _flag_unshuffled(drafts: Sequence[Draft]) -> None:
+    """Nobody sets lists to match in the same order, so such answers are likely the lists read across."""
+    for _, group in groupby(drafts, key=lambda draft: (draft.task, [option.text for option in draft.options])):
+        own = list(group)
+        if len(own) > 2 and own[0].options[0].label and [draft.answer for draft in own] == list(range(len(own))):
+            for draft in own:
+                draft.flag("key-doubt", "The answers run in the options' own order; the key may only repeat the lists.")
 
 
 def answer_all_alike(drafts: Sequence[Draft], layout: Layout) -> None:

@@ -82,5 +82,11 @@ def _has_questions(layout: Layout, heading: Number, chain: list[Number], runs: l
     above = [number for number in chain if runs and number.index <= runs[0].start]
     if not above or len(paragraphs(layout, layout.lines[above[-1].index : runs[0].start])) != 1:
         return False
-    alone = len(above) == 1 and bool(above[0].wrapper) and not above[0].penalty and not above[0].next
+    alone = (
+        len(above) == 1
+        and bool(above[0].wrapper)
+        and above[0].penalty <= 0
+        and not above[0].keyword
+        and not above[0].next
+    )
     return alone or layout.lines[runs[0].start - 1].text.endswith(("?", ":"))

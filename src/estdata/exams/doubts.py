@@ -5,9 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from estdata.documents.labels import label_of
 from estdata.documents.model import Word
 from estdata.documents.spelling import ocr_doubts, surely_read
 from estdata.exams.draft import Draft, notice_about
+from estdata.exams.passages import cites_a_text
 from estdata.items import Notice
 from estdata.languages import Language
 
@@ -22,20 +24,41 @@ def flag_doubts(drafts: Sequence[Draft], language: Language) -> None:
     _flag_odd_counts(drafts)
     scanned = (line for draft in drafts for line in draft.lines if line.page.scanned)
     sure = surely_read(word for line in scanned for word in line.words)
+    numbered_picture = re.compile(
+        rf"{language.pattern('picture')} (?:[Nn][º°or]\.? ?)?\d{{1,2}}\b(?! ?[:.,] ?\d| \d| ?[cmk]?m\b)"
+    )
     numbered = sum(bool(draft.number) for draft in drafts)
     for draft in drafts:
         lines = draft.lines + draft.shared
         for doubt in {word.doubt for line in lines for word in line.words} & set(_WORD_DOUBTS):
             draft.flag(doubt or "", _WORD_DOUBTS[doubt or ""])
         draft.flags += ocr_doubts(_words_used(draft), language.code, sure)
+        if _has_stray_labels(draft):
+            draft.flag("layout", "Its text holds what look like the letters of options.")
         if not draft.number and 2 * numbered > len(drafts):
             draft.flag("layout", "Its number was not found, so its text may begin elsewhere.")
         if language.mentions(draft.question, "emphasis"):
             draft.flag("formatting", "It refers to underlined or bold words, which plain text does not show.")
+        if not draft.context and not draft.shared and not draft.pictures and cites_a_text(draft.question, language):
+            draft.flag("passage", "It speaks of a text, but none was found for it.")
         pages = {line.page for line in lines}
         has_pictures = any(s.kind in ("image", "curve") and s.height > 30 for page in pages for s in page.shapes)
         if has_pictures and not draft.pictures and language.mentions(draft.question[-250:], "picture"):
             draft.flag("picture", "It speaks of a picture, and its page has one.")
+        elif not draft.pictures and any(
+            numbered_picture.search(draft.question, max(digit.start() - 25, 0), digit.end() + 4)
+            for digit in re.finditer(r" \d{1,2}\b", draft.question)
+        ):
+            draft.flag("picture", "It names a picture that is printed elsewhere.")
+
+
+def _has_stray_labels(draft: Draft) -> bool:
+    """Letters left in the question on lines of their own, or left at the start of every option."""
+    if len(re.findall(r"(?m)^\(?[A-Da-d][.)]?$", draft.question)) > 1:
+        return True
+    firsts = [label_of(option.text.split()[0]) if " " in option.text else None for option in draft.options]
+    names = "".join(label.name if label else "?" for label in firsts)
+    return len(names) > 2 and "ABCDEFGH".startswith(names)
 
 
 def _words_used(draft: Draft) -> list[Word]:

@@ -148,8 +148,12 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
         return False
     rows = [line for line in lines if shape.y0 < line.base - 0.3 * line.size < shape.y1 and line.page is column.page]
     words = [(line, word) for line in rows for word in line.words if shape.x0 < word.middle < shape.x1]
+    if shape.kind != "image" and _is_frame(shape, column, words, markers):
+        return False
     words = [(line, word) for line, word in words if word.style.font != DRAWN]
     if not words:
+        if shape.kind == "box" and max(shape.width, shape.height) < 50 and shape.x0 > 0.8 * column.page.width:
+            return False  # for the answer or its score
         # An empty cell of a ruled table is no picture.
         return not (shape.kind in ("box", "fill") and rows and shape.width > 2.5 * shape.height)
     if shape.kind == "image":
@@ -158,11 +162,18 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
     if shape.width < 4 * word.size:
         is_highlight = shape.kind == "fill" or (shape.kind == "blob" and lightness(shape.colour) > 0.6)
         return word is not line.words[0] and word not in markers and not is_highlight
-    if word is line.words[0] and sum(word in markers for _, word in words) > 1:
-        return False  # a frame round the question
     ink = sum((word.x1 - word.x0) * word.size for _, word in words)
     one_line = shape.height < 2.6 * word.size
     return not one_line and ink < (0.08 if shape.kind in ("box", "fill") else 0.2) * shape.width * shape.height
+
+
+def _is_frame(shape: Shape, column: Column, words: list[tuple[Line, Word]], markers: Collection[Word]) -> bool:
+    """Whether it goes round the question's options, or round the text from margin to margin."""
+    if not words or words[0][1] is not words[0][0].words[0]:
+        return False
+    at_margin = sum(word is line.words[0] and line.indent < line.size and len(line.words) > 2 for line, word in words)
+    is_wide = shape.x0 < column.left and shape.width > 0.9 * (column.right - column.left)
+    return sum(word in markers for _, word in words) > 1 or (is_wide and at_margin > 1)
 
 
 def _beside(shape: Shape, marker: Word) -> bool:

@@ -17,7 +17,7 @@ from estdata.languages import Language
 
 BLANK_LINE = r"(?:_{2,}|\.{4,}|…[….]+|(?:[._] ){3,}[._])"
 AT_MOST = r"(?i:m[aá][xk]\w*\.?:? )"
-ONLY_BLANKS = re.compile(rf"(?:{BLANK_LINE}|[\s.,;:…☐□])*")
+ONLY_BLANKS = re.compile(r"[\s_.,;:…☐□]*")
 _SCORE_RANGE = re.compile(r"\A\(0[–-]\d{1,2}\)")
 
 

@@ -8,7 +8,7 @@ from estdata.documents.model import Line
 from estdata.exams.draft import Draft
 from estdata.exams.figures import FigureFinder
 from estdata.exams.layout import BLANK_LINE, Layout
-from estdata.exams.passages import Lead, is_about, split_loose_lead, split_task_lead
+from estdata.exams.passages import Lead, cites_a_text, is_about, is_instruction, split_loose_lead, split_task_lead
 from estdata.exams.sections import Section
 from estdata.exams.tasks.gaps import GapText
 from estdata.items import BLANK
@@ -76,7 +76,10 @@ class Leads:
     def _share_by_wording(self, lead: Lead, span: range, drafts: Sequence[Draft], is_cover: bool) -> None:
         """The paper does not say which questions the text is for."""
         layout, passage = self.layout, self.layout.text(lead.passage)
-        if not lead.announced and not any(is_about(_asked(draft), passage, 2) for draft in drafts[:2]):
+        cited = [
+            draft for draft in drafts if passage and not is_cover and cites_a_text(draft.question, layout.language)
+        ]
+        if not lead.announced and not any(d in cited or is_about(_asked(d), passage, 2) for d in drafts[:2]):
             if passage and not is_cover:
                 drafts[0].flag("passage", f"The text above it was not taken for its passage: {passage[:40]!r}.")
             if layout.language.mentions(layout.text(layout.lines[span.start : span.stop][-3:]), "picture"):
@@ -87,7 +90,7 @@ class Leads:
             drafts = drafts[: 1 + max((at for at, draft in near if is_about(_asked(draft), passage, 2)), default=0)]
         self._share(lead, span, drafts)
         for draft in drafts[1:]:
-            if not is_about(_asked(draft), passage):
+            if draft not in cited and not is_about(_asked(draft), passage):
                 draft.flag("passage", "The paper does not say whether the passage above is for this question too.")
 
     def _share(self, lead: Lead, span: range, drafts: Sequence[Draft]) -> None:
@@ -99,7 +102,9 @@ class Leads:
         )
         span = range(span.start, next((index for index in examples if own and index > own[-1]), span.stop))
         figures = self.figures.find(span)
-        figures.has_table = self.figures.has_table(span)
+        # A heading's band of cells, or the cover's boxes for a name, are no table of the passage.
+        passage = [index for index in span if self.layout.lines[index] in lead.passage]
+        figures.has_table = bool(passage) and self.figures.has_table(range(passage[0], passage[-1] + 1))
         for draft in drafts:
             draft.context, draft.shared = self.layout.text(lead.passage) or None, draft.shared + shared
             figures.flag(draft, "Its passage")
@@ -145,5 +150,7 @@ def _put_instruction_first(layout: Layout, lead: Lead, drafts: Sequence[Draft]) 
     for draft in drafts:
         if language.mentions(instruction, "gap") and len(re.findall(BLANK_LINE, draft.question)) == 1:
             draft.question = re.sub(BLANK_LINE, BLANK, draft.question)
-        if says_more and "?" not in draft.question:
+        # A mere title, such as `History`, adds nothing to a whole sentence.
+        is_needed = is_instruction(layout, instruction) or "?" in instruction or len(draft.question.split()) < 3
+        if says_more and is_needed and "?" not in draft.question:
             draft.question = f"{instruction}\n{draft.question}".strip()

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from statistics import median
 
 from estdata.documents.labels import label_of
 from estdata.documents.model import Line, Page
@@ -18,19 +19,49 @@ _LINE_NUMBER = re.compile(r"\(?(\d{0,2}[05])\)?")
 
 
 def remove_scores(pages: Sequence[Page], language: Language) -> None:
-    """Take out the points in the right margin, with the boxes and lines that the marker writes the score on."""
+    """Take out the points in the margins, with the boxes and lines that the marker writes the score on."""
     points, room = language.pattern("points"), _ROOM_FOR_A_SCORE.pattern
     score = re.compile(
         rf"(?:{room})?(?:[(\[]?{AT_MOST}?\d+(?:[.,]\d)?\s?{points}\.?[)\]]?|\[\d\]|(?<=/)\d+)(?:{room})?"
     )
+    found: list[Line] = []
     for page in pages:
-        margin = [f for f in page.fragments if f.x0 > RIGHT_MARGIN * page.width and len(f.words) <= 5]
+        left, right = (1 - RIGHT_MARGIN) / 1.5 * page.width, RIGHT_MARGIN * page.width
+        margin = [f for f in page.fragments if (f.x0 > right or f.x1 < left) and len(f.words) <= 5]
         scores = [f for f in margin if score.fullmatch(f.text) and not _is_an_option(f, page)]
+        scores = [f for f in scores if f.x0 > right or (f.text[0] != "[" and _has_text_beside(f, page))]
         if scores:
             rooms = [f for f in margin if _ROOM_FOR_A_SCORE.fullmatch(f.text) or language.means(f.text, "points")]
             rooms = [f for f in rooms if not any(_is_its_text(other, f) for other in margin if other not in scores)]
             gone = {*scores, *(f for f in rooms if any(_in_one_lane(f, other) for other in scores))}
             page.fragments = [fragment for fragment in page.fragments if fragment not in gone]
+            found += scores
+    if len(found) > 2:
+        _clear_markers_margin(pages, found, language)
+
+
+def _clear_markers_margin(pages: Sequence[Page], scores: Sequence[Line], language: Language) -> None:
+    """Where the points stand outside all running text, that margin's boxes and their numbers are the marker's too."""
+    prose = [fragment for page in pages for fragment in page.fragments if len(fragment.words) > 5]
+    x = median(fragment.x0 for fragment in scores)
+    beyond = [fragment for fragment in prose if (fragment.x1 > x if x > pages[0].width / 2 else fragment.x0 < x + 10)]
+    if len(prose) < 5 or len(beyond) > 0.02 * len(prose):
+        return
+    lane = x - 2 * scores[0].size, median(fragment.x1 for fragment in scores) + 2.5 * scores[0].size
+    if x < pages[0].width / 2:
+        lane = 0, median(fragment.x1 for fragment in scores) + 0.8 * scores[0].size
+
+    def is_markers(f: Line) -> bool:
+        is_plain = f.text.isdecimal() or _ROOM_FOR_A_SCORE.fullmatch(f.text) or language.mentions(f.text, "points")
+        return lane[0] < f.x0 and (f.x1 < lane[1] or x > pages[0].width / 2) and bool(is_plain)
+
+    for page in pages:
+        page.fragments = [fragment for fragment in page.fragments if not is_markers(fragment)]
+        page.shapes = [shape for shape in page.shapes if not (lane[0] < shape.x0 and shape.x1 < lane[1] + 15)]
+
+
+def _has_text_beside(score: Line, page: Page) -> bool:
+    return any(abs(f.base - score.base) < score.size and f.x0 > score.x1 for f in page.fragments)
 
 
 def _is_its_text(text: Line, box: Line) -> bool:

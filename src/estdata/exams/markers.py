@@ -105,8 +105,9 @@ def find_runs(lines: Sequence[Line], headings: Container[int] = ()) -> Runs:
     lettered = [run.start for run in others if run.style.kind != "tick"]
     # Boxes with lettered options between them are for the answers.
     others = [run for run in others if run.style.kind != "tick" or not _holds_any(run, lettered)]
-    # A box before each letter is part of the letter's marker.
-    taken = {marker.place for run in others if run.style.kind != "tick" for marker in run.markers}
+    # A box beside each letter is part of the letter's marker.
+    letters = (marker for run in others if run.style.kind != "tick" for marker in run.markers)
+    taken = {(marker.index, at) for marker in letters for at in range(marker.first, marker.text_from)}
     others = [
         r for r in others if r.style.kind != "tick" or 2 * sum(m.place in taken for m in r.markers) <= len(r.markers)
     ]
@@ -192,11 +193,8 @@ def _is_initial(words: list[Word], at: int, before: Label) -> bool:
         return False
     if before.kind == "digit":
         return at + 2 < len(words) and bool(re.fullmatch(r"[^\W\d]\.", words[at + 1].text))
-    return (
-        at == 1
-        or words[at - 1].x0 - words[at - 2].x1 > words[at].size
-        and words[at].x0 - words[at - 1].x1 < 2.5 * words[at].size
-    )
+    opens_cell = at == 1 or words[at - 1].x0 - words[at - 2].x1 > words[at].size
+    return opens_cell and (at == 1 or words[at].x0 - words[at - 1].x1 < 2.5 * words[at].size)
 
 
 def _labelled_runs(markers: list[Marker], style: RunStyle) -> Iterator[Run]:
@@ -231,9 +229,8 @@ def _window(markers: list[Marker], at: int) -> list[Marker]:
                 m.index == marker.index for m in markers[offset + 1 : offset + 2]
             )
             hangs = len(window) > 1 and marker.aligned(previous.text_x) and marker.label.kind != "digit"
-            if inline or (
-                marker.leads and not hangs and (marker.distinct or marker.label.wrapper or not first.distinct)
-            ):
+            is_clear = marker.distinct or marker.label.wrapper or marker.first or not first.distinct
+            if inline or (marker.leads and not hangs and is_clear):
                 break
         window.append(marker)
     return window[1:]

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from estdata.documents.labels import Label, label_of
 from estdata.documents.model import Line, Word
 
 _GLUED = re.compile(r"([*+]?)(\(?[^\W_]\)|[A-Ha-h]\.(?=[^\W_][^.]|\d)|[☐□☒☑○\uf000-\uf0ff])(?=[^.,;:)]|$)")
 _MAY_BE_DAMAGED = re.compile(r" (?:[)\].](?:-| |$)|[*+]\S{1,4} |[*+]?(?:\(?\w\)|[A-Ha-h]\.|[☐□☒☑○\uf000-\uf0ff])\S)")
+_DIGITS_IN_BOXES = re.compile(r"\d \d(?: \. \d)?(?= [^\W\d])")
 _MISREAD = {"A": "4ÄÅ^", "B": "836ß", "C": "©€O0G6EQ(", "D": "0OQPÕA", "E": "ÉF£€", "1": "IL|İ!", "5": "S$"}
 _MISREAD_LABEL = re.compile(r"[(\[{]?(\S)\S?[).,}\]:]{1,2}")
 _BOX_AS_TEXT = re.compile(r"[\[\]|_LIJlDO0U□]{1,3}")
@@ -17,6 +18,8 @@ _BOX_AS_TEXT = re.compile(r"[\[\]|_LIJlDO0U□]{1,3}")
 
 def separate_labels(line: Line) -> Line:
     """Make each label one word: `A)Tartu` is two, `( A )` is one."""
+    if line.words[0].style.bold and (boxed := _DIGITS_IN_BOXES.match(line.text)):
+        line = _with_digits_joined(line, len(boxed[0].split()))
     if not _MAY_BE_DAMAGED.search(" " + line.text):
         return line
     line = _with_dots_joined(line) if ". . . ." in line.text else line
@@ -41,6 +44,15 @@ def separate_labels(line: Line) -> Line:
         else:
             words.append(word)
     return line if words == line.words else line.part(words)
+
+
+def _with_digits_joined(line: Line, count: int) -> Line:
+    """A number may be printed a digit to a box: `0 3`, `0 3 . 1`."""
+    digits, rest = line.words[:count], line.words[count:]
+    gaps = [b.x0 - a.x1 for a, b in pairwise([*digits, *rest[:1]])]
+    if not rest or not all(word.style.bold for word in digits) or gaps[-1] < 1.3 * max(gaps[:-1]):
+        return line
+    return line.part([replace(digits[0], text="".join(word.text for word in digits), x1=digits[-1].x1), *rest])
 
 
 def _with_dots_joined(line: Line) -> Line:

@@ -16,7 +16,7 @@ from estdata.languages import Language
 _NUMBER = re.compile(
     r"""(?:(?:_{2,}|\.{4,}|…[….]+|[☐□]|\(\s*\))\s*)?
     (?:(?P<keyword>[^\W\d_]{2,12}|Q|№|\#)\.?\s?(?:(?i:n[º°or]\.?|№|\#|number)\s?)?:?\s?)?
-    (?P<open>[(\[]?)(?P<prefix>[A-Z]?)(?P<digits>\d{1,3}(?:\.\d{1,2}){0,2})
+    (?P<open>[(\[]?)(?P<prefix>[A-ZАВС]?)(?P<digits>\d{1,3}(?:\.\d{1,2}){0,2})
     (?P<close>\s?[.):\]]{1,2}-?(?!\d)|[º°]?\s?[-–—](?=\s|$|[^\W\d])|(?=\s|$))""",
     re.VERBOSE,
 )
@@ -101,7 +101,7 @@ def romans_as_numbers(lines: Sequence[Line], language: Language) -> list[Number]
         if not match or not name or ROMAN_VALUES.get(name) != len(numbers) + 1:
             continue
         rest = line.after(match.end())
-        if match[3] and (not line.words[0].style.bold or not rest or language.means(rest.words[0].text, "part")):
+        if match[3] and (not line.words[0].style.bold or not rest or language.mentions(rest.text[:30], "part")):
             continue
         numbers.append(Number(index, line, name, (len(numbers) + 1,), "", "task", "", rest))
         bare += [language.mentions(rest.text, "instruction", "points")] if match[3] and rest else []
@@ -151,6 +151,8 @@ def _number(index: int, lines: Sequence[Line], language: Language) -> Number | N
         number.penalty -= 0.3
     elif keyword and language.means(keyword, "passage", "picture", "part", "variant"):
         number.penalty += 1.5
+    elif rest and number.bold and any(language.regex("instruction").match(part) for part in rest.text.split(". ")):
+        number.penalty -= 0.6  # it sets a task, whose own entries may be numbered too
     return number
 
 

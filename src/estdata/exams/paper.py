@@ -126,7 +126,11 @@ def _best_lookup(
 
     best = None
     if key and key.pages and (copy := _answered_copy(key.pages, paper)) is not None:
-        return look_up(paper.drafts, copy, language, wanted)
+        lookup = look_up(paper.drafts, copy, language, wanted)
+        if rest := [draft for draft in paper.drafts if draft not in lookup.entries]:
+            # The copy may have its answers written into a grid under the task.
+            lookup.overrule(look_up_by_task(views[0], rest, language, wanted))
+        return lookup
     for rows in views:
         lookup = look_up(paper.drafts, entries_of(rows, paper.drafts, language, wanted), language, wanted)
         # One annulled question is no sign of a misread key.

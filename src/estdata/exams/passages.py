@@ -8,6 +8,7 @@ from itertools import pairwise
 from estdata.documents.model import Line
 from estdata.documents.prose import SENTENCE_END
 from estdata.exams.layout import ONLY_BLANKS, Layout
+from estdata.languages import Language
 
 MIN_PASSAGE_WORDS = 8
 LONG_TEXT_WORDS = 25
@@ -96,7 +97,8 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
             if word_count(group) >= 40:
                 return Lead([], group + below, True, last)
             if word_count(below) >= MIN_PASSAGE_WORDS:
-                return Lead(group, below, names_text or last - (first or 0) < 10, last)
+                is_prose = any(line.text.endswith(SENTENCE_END) for line in below)
+                return Lead(group, below, names_text or (is_prose and last - (first or 0) < 10), last)
             above = [line for earlier in groups[:at] for line in earlier if line.page is group[0].page]
             return Lead(group, above * names_text, names_text, last)
         calls_to_read = names_text and (is_instruction(layout, text) or (word_count(group) <= 3 and group[0].bold))
@@ -142,6 +144,19 @@ def passage_after_open_question(layout: Layout, span: range) -> int:
     return next((index for index in titles if layout.language.regex("passage").match(lines[index].text)), span.stop)
 
 
+def end_of_statement(layout: Layout, span: range) -> int:
+    """Where text at the margin follows a statement whose own lines hang from its number, or else the span's end."""
+    lines = layout.lines
+    first = lines[span.start]
+    if len(first.words) < 4 or first.words[1].x0 - first.words[0].x1 < 0.45 * first.size:
+        return span.stop
+    for index in span[1:]:
+        line, above = lines[index], lines[index - 1]
+        if line.indent < first.indent + 2 and above.text.endswith(".") and word_count(lines[index : span.stop]) > 5:
+            return index
+    return span.stop
+
+
 def _range_from(layout: Layout, text: str, first: int | None) -> int | None:
     """The last number of `5–8`, `5 to 8` or `5, 6 and 7`, if the first is `first`."""
     link = rf"(?:[-–—,]|{layout.language.pattern('range')}|(?<= )[^\W\d]{{1,4}}(?= ))"
@@ -151,6 +166,11 @@ def _range_from(layout: Layout, text: str, first: int | None) -> int | None:
         else None
     )
     return int(span[1]) if span and first and int(span[1]) > first else None
+
+
+def cites_a_text(question: str, language: Language) -> bool:
+    """Whether a question too short to hold a text of its own speaks of one."""
+    return len(question) < 160 and language.mentions(question, "text")
 
 
 def is_about(question: str, passage: str, least: int = 1) -> bool:

@@ -73,6 +73,8 @@ class BlockReader:
         figures.flag(draft)
         if not draft.flags and _side_by_side(stem):
             draft.flag("table", "The question has text side by side, which may have been read in the wrong order.")
+        if not draft.flags and 2 * sum(map(_has_cells, options.options)) > len(options.options):
+            draft.flag("table", "The options are the rows of a table, whose columns their text does not keep.")
         if options.doubt:
             draft.flag("layout", options.doubt)
         end = self._read_tail(draft, range(options.end, span.stop))
@@ -135,6 +137,11 @@ class BlockReader:
 
 def _earns_points(layout: Layout, option: Option) -> bool:
     return bool(option.lines and layout.points.search(option.lines[-1].text) and layout.text(option.lines))
+
+
+def _has_cells(option: Option) -> bool:
+    worded = [piece for piece in option.lines[:3] if any(map(str.isalnum, piece.text))]
+    return len(worded) > 1 and worded[0].base == worded[1].base and worded[1].x0 - worded[0].x1 > 2.5 * worded[0].size
 
 
 def _ends_in_answer_box(line: Line) -> bool:

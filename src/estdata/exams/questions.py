@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from estdata.exams.blocks import Block, split_blocks
 from estdata.exams.draft import Draft
+from estdata.exams.judged import offer_verdicts
 from estdata.exams.layout import Layout
 from estdata.exams.leads import Leads
-from estdata.exams.passages import announced_at, paragraphs, passage_after_open_question
+from estdata.exams.numbering import Number
+from estdata.exams.passages import announced_at, end_of_statement, paragraphs, passage_after_open_question
 from estdata.exams.question import BlockReader
 from estdata.exams.sections import Section, split_sections
 from estdata.exams.tasks import read_task
@@ -34,11 +37,19 @@ def read_questions(layout: Layout, stop: int) -> tuple[list[Draft], int]:
         draft.options and not draft.tentative for item in found[0] for draft in item.drafts
     ):
         found[0] = []  # the cover's numbered instructions
+    for own in found:
+        offer_verdicts(layout, [draft for item in own for draft in item.drafts])
     _attach_leads(Leads(layout, reader.blocks.figures), sections, found)
     items = [item for own in found for item in own]
     end = max((item.span.stop for item in items if item.drafts[0].options and not item.drafts[0].tentative), default=0)
     drafts = [draft for item in items for draft in item.drafts]
     return [draft for draft in drafts if draft.options or re.search(r"[^\W\d_]", draft.question)], end
+
+
+def _last_of_count(number: Number) -> int:
+    while number.next:
+        number = number.next
+    return number.index
 
 
 def _attach_leads(leads: Leads, sections: list[Section], found: list[list[_Found]]) -> None:
@@ -77,7 +88,10 @@ class _Reader:
         if not reading:
             return []
         for number in layout.numbers_in(range(span.start, reading.start)):
-            heads_a_task = section.kind == "part" and number.next and reading.end <= number.next.index < span.stop
+            counts_on = number.next is not None and number.next.index < span.stop
+            heads_a_task = (
+                section.kind == "part" and counts_on and (_last_of_count(number) >= reading.end or not number.begins)
+            )
             if len(number.path) > 1 or heads_a_task:
                 return []
         items = [self._task(reading, span.start, section.name)]
@@ -99,7 +113,7 @@ class _Reader:
         for at, block in enumerate(blocks):
             if block.span.start < done:
                 continue
-            spread = self._spread_task(blocks[at:], done)
+            spread = self._nested_task(block, blocks[at + 1 :]) or self._spread_task(blocks[at:], done)
             is_cover = (
                 block.number is None
                 and section.kind == "paper"
@@ -108,6 +122,16 @@ class _Reader:
             for item in [spread] if spread else self._read_block(block, is_cover):
                 done = item.span.stop
                 yield item
+
+    def _nested_task(self, block: Block, later: list[Block]) -> _Found | None:
+        """Question 8 whose 8.1, 8.2 are the entries of a table or list."""
+        number = block.number
+        own = list(takewhile(lambda b: number and b.number and b.number.path[:-1] == number.path, later))
+        if not number or len(own) < 2:
+            return None
+        reading = read_task(self.layout, number.rest, range(number.index + 1, own[-1].span.stop))
+        is_whole = reading and reading.start <= own[0].span.start and reading.end > own[-1].span.start
+        return self._task(reading, block.span.start, number.text) if reading and is_whole else None
 
     def _spread_task(self, blocks: list[Block], start: int) -> _Found | None:
         """A task with no heading, whose entries carry the paper's own numbers and whose instruction is at `start`."""
@@ -135,6 +159,7 @@ class _Reader:
         if number and not runs:
             end = announced_at(layout, block.body, number.path[-1] + 1)
             end = passage_after_open_question(layout, range(block.body.start, end))
+            end = end_of_statement(layout, range(start, end))
             text, lines = block.text_lines(layout, end), layout.lines[start:end]
             draft = read_unlabelled(layout, number.text, text, lines) or Draft(
                 number.text, layout.text(text), [], lines

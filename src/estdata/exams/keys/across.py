@@ -26,7 +26,8 @@ class AnswerRow:
 def numbers_across(row: Line, in_task: bool) -> list[Word]:
     """The row's numbers, if they count up to its end. In a task, letters with a dot or bracket count too."""
     first = next((at for at, word in enumerate(row.words) if number_of(word.text)), len(row.words))
-    words = row.words[first:]
+    # The last row of a grid may be padded with zeros.
+    words = row.words[first : first + 1] + [word for word in row.words[first + 1 :] if word.text != "0"]
     numbers = [number_of(word.text) or "" for word in words]
     if (
         len(words) > 1
@@ -45,6 +46,7 @@ def answer_rows(numbers: Sequence[Word], header: Line, below: Sequence[Line]) ->
     for row in below[:MAX_ANSWER_ROWS]:
         inside = [word for word in row.words if word.middle > numbers[0].middle - step / 2]
         label = row.part(row.words[: -len(inside)]) if 0 < len(inside) < len(row.words) else None
+        inside = [word for word in inside if word.text != "0" or word.middle < numbers[-1].middle + step / 2]
         cells: list[list[Word]] = [[] for _ in numbers]
         for part in row.part(inside).cells(0.45) if inside else ():
             whole = sum(part.x0 - 2 < number.middle < part.x1 + 2 for number in numbers) < 2
@@ -64,6 +66,6 @@ def answer_rows(numbers: Sequence[Word], header: Line, below: Sequence[Line]) ->
 
 def _counts_on(numbers: Sequence[Word], words: Sequence[Word]) -> bool:
     """Whether these words are the next row of numbers."""
-    counted = [number_of(word.text) or "" for word in words]
+    counted = [number_of(word.text) or "" for word in words if word.text != "0"]
     in_turn = bool(counted) and all(counted) and all(map(counts_up, counted, counted[1:]))
     return in_turn and (len(counted) > 3 or counts_up(number_of(numbers[-1].text) or "", counted[0]))

@@ -7,7 +7,7 @@ number is a question's or an answer. A task is answered in one way only, or not 
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
@@ -90,7 +90,7 @@ def _answers(tasks: list[tuple[str, list[Draft]]], segments: list[Segment], lang
             if len(own) == 1 and not own[0].task:
                 found |= text.single(own[0])
             elif own:
-                found |= text.numbered(own, plain_name(name)) or text.in_order(own)
+                found |= text.numbered(own, plain_name(name)) or text.restated(own) or text.in_order(own)
     # Numbers that are not the tasks' would still seem to answer the tasks that are one question.
     several = [own for _, own in tasks if len(own) > 1]
     return found if 2 * sum(own[0] in found for own in several) >= len(several) else {}
@@ -154,12 +154,20 @@ class _Text:
             labels = [list(_label(prefix, name).finditer(self.text)) for name in names]
             for by_place in (False, True):
                 ways = [way for first in labels[0][:MAX_WAYS] if (way := self._way(drafts, labels, first, by_place))]
+                ways = [way for way in ways if not _is_reprint(way)]
                 if ways:
                     meant = [{draft: meaning.indexes for draft, (_, meaning) in way.items()} for way in ways]
                     return ways[0] if all(own == meant[0] for own in meant) else {}
             if (any(labels) and own[0].isdecimal()) or not task:
                 break
         return {}
+
+    def restated(self, drafts: Sequence[Draft]) -> dict[Draft, Answer]:
+        """Each entry again, in place of its number: `adder – reptile`."""
+        texts = (draft.question.split("\n")[-1].rstrip(".,:").split() for draft in drafts)
+        patterns = (r"(?<!\w)()" + r"\s".join(map(re.escape, words)) + r"[.,]?(\s*[-–—:=→\t])\s*" for words in texts)
+        labels = [list(re.finditer(pattern, self.text, re.IGNORECASE)) for pattern in patterns]
+        return self._way(drafts, labels, labels[0][0], False) if all(len(own) == 1 for own in labels) else {}
 
     def _way(
         self, drafts: Sequence[Draft], labels: list[list[re.Match[str]]], label: re.Match[str], by_place: bool
@@ -225,6 +233,12 @@ class _Text:
         entry.row, entry.label = own[0][1], before if abs(line.base - own[0][1].base) < line.size else own[0][2]
         if any(word.doubt or (word.confidence is not None and word.confidence < SURE) for _, _, word in own):
             entry.doubt = "The key's entry was hard to read."
+
+
+def _is_reprint(way: dict[Draft, Answer]) -> bool:
+    """Two lists printed side by side again read as 1-A, 2-B, 3-C, with the entry's own text before the letter."""
+    in_order = [meaning.indexes for _, meaning in way.values()] == [[at] for at in range(len(way))]
+    return in_order and all(len(entry.fields) > 1 for entry, _ in way.values())
 
 
 def _is_full(line: Line) -> bool:

@@ -55,9 +55,10 @@ def meaning_of(text: str, options: Sequence[Option], language: Language, numbers
         if bare in names and bare.isalpha() and by_text.indexes != [names[bare]]:
             by_text.doubt = f"The key's {text!r} may be an option's text or its place."
         return by_text
-    if (both := _LEADING_LABEL.fullmatch(text)) and both[2] and fold_letters(both[1]) in names:
-        if _by_text(both[3], options) == Meaning([names[fold_letters(both[1])]]):
-            return Meaning([names[fold_letters(both[1])]])
+    both = _LEADING_LABEL.fullmatch(text)
+    by_label = Meaning([names[name]]) if both and both[2] and (name := fold_letters(both[1])) in names else None
+    if both and by_label and _by_text(both[3], options) == by_label:
+        return by_label
     if by_verdict := _by_verdict(text, options, language):
         return by_verdict
     parts = re.split(rf"\s*(?:[,;/+&]|\s{language.pattern('conjunction')}\s|\s)\s*", text.strip("(). "))

@@ -1,6 +1,7 @@
 """A key cut into the stretches that answer each task."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -28,6 +29,7 @@ def segmentations(rows: Sequence[Row], language: Language) -> Iterator[list[Segm
     for cue in ("task", "part"):
         word = language.pattern(cue)
         heading = re.compile(rf"{word}\.? ?(?:{language.pattern('number')}\.? ?)?{_NAME}[.:]?|{_NAME}\.? {word}[.:]?")
+        rows = _one_under_another(rows, heading)
         matches = {at: match for at, row in enumerate(rows) if (match := heading.match(row.cells[0].lines[0].text))}
         if len(matches) > (cue == "part"):
             yield _cut(rows, {at: (match[1] or match[2], match.end()) for at, match in matches.items()})
@@ -42,6 +44,20 @@ def segmentations(rows: Sequence[Row], language: Language) -> Iterator[list[Segm
         values = [int(plain_name(name)) for name, _ in starts.values() if plain_name(name).isdecimal()]
         if len(set(values)) > 1 and all(a <= b for a, b in pairwise(values)):
             yield _cut(rows, starts)
+
+
+def _one_under_another(rows: Sequence[Row], heading: re.Pattern[str]) -> list[Row]:
+    """Tasks that the key prints side by side, each under its heading."""
+    stacked: list[Row] = []
+    bounds = [at for at, row in enumerate(rows) if not at or any(heading.match(cell.text) for cell in row.cells)]
+    for start, end in pairwise([*bounds, len(rows)]):
+        heads = [cell for cell in rows[start].cells if heading.match(cell.text)]
+        # A centred heading begins further right than its list does.
+        edges = [min(b.x0 - 8, (a.x1 + b.x0) / 2 + 15) for a, b in pairwise(heads)]
+        for lane in range(len(edges) + 1):
+            parts = ((row, [c for c in row.cells if bisect(edges, c.x0) == lane]) for row in rows[start:end])
+            stacked += [replace(row, cells=cells) for row, cells in parts if cells]
+    return stacked
 
 
 def _cut(rows: Sequence[Row], starts: dict[int, tuple[str, int]]) -> list[Segment]:

@@ -98,7 +98,10 @@ class Starts:
         next_in_turn = counts_up(numbers[previous], numbers[at])
         if at == previous + 1:
             # The entry before is blank, as an annulled one may be.
-            return answered and (next_in_turn or word in self.counting)
+            heads_next = word in self.counting and at + 1 < len(words) and words[at + 1] not in self.counting
+            return (answered and (next_in_turn or word in self.counting)) or (
+                heads_next and words[previous] in self.counting and bool(numbers[at + 1])
+            )
         if word in self.counting:
             return answered or self.role(word) != "answer"
         if at + 1 == len(words):

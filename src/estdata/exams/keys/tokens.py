@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from estdata.documents.labels import fold_letters
 from estdata.documents.model import Column, Line, Page, Word
 from estdata.exams.numbering import follows
 from estdata.languages import Cue, Language
 from estdata.tables import Grid
 
-_NUMBER = re.compile(r"[(\[]?(?:Q\.?|([A-Z]))?(\d{1,3}(?:\.\d{1,2}){0,2})([.):\]\-–=]*)[,;]?")
+_NUMBER = re.compile(r"[(\[]?(?:Q\.?|([A-ZАВС]))?(\d{1,3}(?:\.\d{1,2}){0,2})([.):\]\-–=]*)[,;]?")
 _GLUED = re.compile(
     r"[(\[]?\d{1,3}(?:\.\d{1,2})*(?:[.):\-–—=]+(?=[^\W\d]|[(*])|[)\-–—=:](?=\d{1,2}\W*$)|(?=[A-Oa-o]\W*$))"
 )
@@ -25,7 +26,7 @@ CELL_WIDTH = 4000
 def number_of(text: str) -> str | None:
     """A question's number in the form that papers and keys are compared in: no punctuation, no leading zeros."""
     match = _NUMBER.fullmatch(text)
-    return (match[1] or "") + ".".join(str(int(part)) for part in match[2].split(".")) if match else None
+    return fold_letters(match[1] or "") + ".".join(str(int(part)) for part in match[2].split(".")) if match else None
 
 
 @lru_cache(maxsize=4096)

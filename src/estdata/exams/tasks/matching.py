@@ -16,7 +16,7 @@ _GAP_IN_SENTENCE = re.compile(rf"[^\W_].*{BLANK_LINE}(?:.*[^\W_]| ?[?!]|(?<=_) ?
 
 def read_matching(task: Task) -> TaskReading | None:
     lettered = [run for run in task.runs if run.style.kind != "tick"]
-    if len(lettered) > 2 or not _may_hold_two_lists(task):
+    if len(lettered) > 2 or len(task.runs) - len(lettered) > 2 or not _may_hold_two_lists(task):
         return None
     lists = find_lists(task)
     if len(lists) == 1:
@@ -32,6 +32,8 @@ def read_matching(task: Task) -> TaskReading | None:
     beside = second.x > first.x + 60
     asked, offered = _questions_first(task, first, second, beside)
     start, end = min(first.start, second.start), max(first.end, second.end)
+    if (offered.entries[0].number or "").upper() not in ("0", "1", "A", "I", "А"):
+        return None
     is_plain = beside and all(entry.number for entry in first.entries)
     if not is_plain and not _invites_matching(task, start, asked):
         return None

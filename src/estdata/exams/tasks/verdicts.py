@@ -60,10 +60,15 @@ def _cut_at_slashes(word: Word) -> list[Word | None]:
     return pieces
 
 
+def _spelt_out(instruction: str) -> str:
+    """`T (true)` names the verdict `true`."""
+    return re.sub(r"(?<!\S)\S \(([^\W\d]{2,})\)", r"\1", " ".join(instruction.split()))
+
+
 def named_verdicts(instruction: str, layout: Layout) -> list[Option]:
     """The choices of `Is the statement true or false?`."""
     language = layout.language
     true, false = language.pattern("true"), language.pattern("false")
     either = rf".*({true})(?: \(\S+\))?(?:,| /|/|,? {language.pattern('conjunction')}) ?({false})"
-    named, unknown = re.match(either, " ".join(instruction.split())), language.regex("unknown").search(instruction)
+    named, unknown = re.match(either, _spelt_out(instruction)), language.regex("unknown").search(instruction)
     return [Option("", word) for word in (named[1], named[2], *([unknown[0]] if unknown else []))] if named else []
