@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from estdata.cards.faces import Face
-from estdata.cards.matching import Fit
+from estdata.cards.matching import Fit, turned_number
 from estdata.cards.pairing import Pair, pair_sides
 from estdata.cards.sides import Side, read_sides
 from estdata.documents.spelling import ocr_doubts, surely_read
@@ -14,6 +14,9 @@ from estdata.exams.excerpts import Excerpt, pieces_of
 from estdata.items import Candidate, Choice, Notice, Origin, Reading, SourceInfo
 from estdata.languages import Language
 
+# At either end, or a comma for the full stop of an ordinal.
+_STRAY_SIGN = re.compile(r"^[])}:;,|°]|^\.(?!\.)|^[-–—] | [-–—]$|^\d+, [^\W\dA-Z]")
+
 
 def read_deck(faces: Sequence[Face], language: Language) -> tuple[Reading, list[Excerpt]]:
     """The deck's items, and their places as excerpts for a second reader."""
@@ -21,6 +24,9 @@ def read_deck(faces: Sequence[Face], language: Language) -> tuple[Reading, list[
     pairs = {side: pair for pair in pair_sides(sides) for side in (pair.first, pair.second)}
     counts = Counter(len(draft.options) for side in sides for draft, _ in side.questions)
     kinds = Counter(fit.kind for side, pair in pairs.items() for fit in pair.fits[side])
+    # A C looks the same in both cases.
+    said = [answer.texts[0] for side in sides for answer in side.answers]
+    cases = Counter(text.isupper() for text in said if text in ("A", "B", "D", "a", "b", "d"))
     reading, excerpts = Reading(detected=SourceInfo(lang=language.code)), []
     for side in sides:
         pair = pairs.get(side)
@@ -37,23 +43,14 @@ def read_deck(faces: Sequence[Face], language: Language) -> tuple[Reading, list[
                     Notice(code="open-question", message=message, origin=Origin(regions=[side.face.region]))
                 )
                 continue
+            if fit.spelled_index is not None and kinds["text"] >= 4 * kinds["letter"]:
+                fit = Fit("text", fit.spelled_index, fit.answer)
             _settle_answer(draft, turn, side, fit, pair)
             if fit.kind == "letter" and kinds["text"] > kinds["letter"]:
                 draft.flag("key-doubt", "The answer is a lone letter, where the deck's other answers are spelled out.")
-            usual, times = counts.most_common(1)[0]
-            # A lost option leaves no trace, so a short list is doubted sooner than a long one.
-            if len(draft.options) != usual and times >= (0.5 if len(draft.options) < usual else 0.7) * counts.total():
-                draft.flag(
-                    "option-count", f"It has {len(draft.options)} options, where the other questions have {usual}."
-                )
-            if not all(any(map(str.isalnum, option.text)) for option in draft.options):
-                draft.flag("layout", "An option has no letter or digit; its text may not have been read.")
-            if split := next((o.text for o in draft.options if re.fullmatch(r"\d+ \d", o.text)), None):
-                draft.flag("ocr-doubt", f"A unit may have been read as a digit: {split!r}.")
-            if any(
-                len(re.findall('[„“”"«»]', text)) % 2 for text in (draft.question, *(o.text for o in draft.options))
-            ):
-                draft.flag("ocr-doubt", "A quotation mark has no partner.")
+            if _may_be_upside_down(draft, fit, cases):
+                draft.flag("key-doubt", "The answer stands alone, and upside down it would be another option.")
+            _doubt_text(draft, counts)
             reading.candidates.append(_candidate(draft, fit, language))
         if problem := _unaccounted(side, pair):
             origin = Origin(number=side.number, regions=[side.face.region])
@@ -75,6 +72,30 @@ def _unaccounted(side: Side, pair: Pair | None) -> str | None:
     if not back.questions and len({answer.turn for answer in back.answers}) > len(side.questions):
         return "the back has more answers than questions were found on the front"
     return None
+
+
+def _may_be_upside_down(draft: Draft, fit: Fit, cases: Counter[bool]) -> bool:
+    """A 6 is a 9, and a round a is a D. `cases` counts the deck's lone letters by whether they are capitals."""
+    text = " ".join(line.text for line in fit.answer.lines) if fit.answer else ""
+    if text in ("a", "D"):
+        return cases[text.isupper()] < cases[not text.isupper()]
+    return turned_number(text) in {option.text for option in draft.options} - {text}
+
+
+def _doubt_text(draft: Draft, counts: Counter[int]) -> None:
+    """`counts` says how many of the deck's questions have each number of options."""
+    usual, times = counts.most_common(1)[0]
+    # A lost option leaves no trace, so a short list is doubted sooner than a long one.
+    if len(draft.options) != usual and times >= (0.5 if len(draft.options) < usual else 0.7) * counts.total():
+        draft.flag("option-count", f"It has {len(draft.options)} options, where the other questions have {usual}.")
+    if not all(any(map(str.isalnum, option.text)) for option in draft.options):
+        draft.flag("layout", "An option has no letter or digit; its text may not have been read.")
+    elif stray := next((option.text for option in draft.options if _STRAY_SIGN.search(option.text)), None):
+        draft.flag("ocr-doubt", f"An option has a stray sign: {stray[:40]!r}.")
+    if split := next((o.text for o in draft.options if re.fullmatch(r"\d+ \d", o.text)), None):
+        draft.flag("ocr-doubt", f"A unit may have been read as a digit: {split!r}.")
+    if any(len(re.findall('[„“”"«»]', text)) % 2 for text in (draft.question, *(o.text for o in draft.options))):
+        draft.flag("ocr-doubt", "A quotation mark has no partner.")
 
 
 def _settle_answer(draft: Draft, turn: int, side: Side, fit: Fit, pair: Pair | None) -> None:

@@ -115,9 +115,11 @@ def _ways_up(upright: list[Snippet], flipped: list[Snippet], words: Words, rules
     bases = [upright[at].base for at in order]
     gaps = [0.0, *np.diff(bases), 0.0]
     ruled = [False, *(any(above < y < below for y in rules) for above, below in pairwise(bases)), False]
+    crowded = [0 < gap < 2.2 * float(np.median([snippet.height for snippet in upright])) for gap in gaps]
     scores = {
         (cut, sign): sign * (sum(leads[:cut]) - sum(leads[cut:]))
         + (gaps[cut] / max(*gaps, 1) + 1.5 * ruled[cut]) * (0.6 if sign > 0 else -1.5)
+        - 4 * (crowded[cut] and not ruled[cut])
         for cut in range(len(order) + 1)
         for sign in (1, -1)
         if cut in (0, len(order)) or gaps[cut] > upright[order[cut]].height

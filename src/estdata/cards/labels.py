@@ -10,7 +10,7 @@ _ALPHABETS = ("ABCDEF", "123456")
 _LOOKALIKES = {
     "A": "4ÄÅ^Q",
     "B": "836ßHG",
-    "C": "©€O0G6EQ(",
+    "C": "©€O0G6EQ(<",
     "D": "0OQPÕAN",
     "E": "ÉF£€",
     "F": "E",
@@ -22,7 +22,7 @@ _LOOKALIKES = {
     "6": "G",
 }
 _LABEL = re.compile(
-    r"[(\[{]?([^\s(\[{]|\((?=\)))(?i:\1|(?<=[©€])c)?(?:([.,:;]?[)\]}]{1,2}[.,]?|[.,:;]{1,2}|[-–—])(.*))?"
+    r"['.,°*-]?[(\[{]?([^\s(\[{]|\((?=\)))(?i:\1|(?<=[©€])c)?(?:([.,:;]?(?:\)\]|\]\)|[)\]}][.,]?)|[.,:;]{1,2}|[-–—]+$|[-–—])(.*))?"
 )
 _DASHES = "-–—"
 
@@ -42,20 +42,40 @@ class _Mark:
         return self.line.words[self.at]
 
     @property
+    def following(self) -> Word | None:
+        return self.line.words[self.at + 1] if self.at + 1 < len(self.line.words) and not self.rest else None
+
+    @property
     def dashed(self) -> bool:
-        return self.at + 2 < len(self.line.words) and self.line.words[self.at + 1].text.strip(_DASHES) == ""
+        return self.word.text[-1] in _DASHES or bool(self.following and not self.following.text.strip(_DASHES))
 
 
 def with_plain_labels(lines: list[Line]) -> list[Line]:
     """The lines with every list of three options or more labelled `A)` or `1)`, whatever was printed and read."""
+    lines = [line.part(words) for line in lines if (words := _without_specks(line))]
     marks = [mark for line in lines for mark in _marks(line)]
     named: dict[Word, tuple[_Mark, str]] = {}
+    dashed: set[Word] = set()
     for alphabet in _ALPHABETS:
-        for first in marks:
+        # A question's own number 4 must not begin the list that an A begins under it.
+        for first in sorted(marks, key=lambda mark: mark.name != alphabet[0]):
             free = [mark for mark in marks if mark.word not in named]
             if first in free and (run := _run_from(first, free, alphabet)):
+                if sum(mark.dashed for mark in run) >= 2:
+                    dashed |= {mark.following for mark in run if mark.following and _may_have_dash(mark)}
                 named |= {mark.word: (mark, name) for mark, name in zip(run, alphabet, strict=False)}
-    return [_relabelled(line, named) for line in lines]
+    return [_relabelled(line, named, dashed) for line in lines]
+
+
+def _may_have_dash(mark: _Mark) -> bool:
+    """Whether the next word may begin with the label's dash. After `A–`, that of `–5` is a minus."""
+    return not mark.wrapped or bool(mark.following and not mark.following.text.strip(_DASHES))
+
+
+def _without_specks(line: Line) -> list[Word]:
+    """Dust beside a line is read as a sign by itself."""
+    ends = (line.words[0], line.words[-1])
+    return [w for w in line.words if not (w in ends and w.text in ".°'’‘`´" and (w.confidence or 0) < 80)]
 
 
 def _marks(line: Line) -> Iterator[_Mark]:
@@ -97,14 +117,15 @@ def _follows(run: list[_Mark], mark: _Mark) -> bool:
     return (below and in_lane) or (mark.line is run[0].line and mark.at > run[0].at + (not run[0].rest))
 
 
-def _relabelled(line: Line, named: dict[Word, tuple[_Mark, str]]) -> Line:
+def _relabelled(line: Line, named: dict[Word, tuple[_Mark, str]], dashed: set[Word]) -> Line:
     words: list[Word] = []
-    dashes = {mark.line.words[mark.at + 1] for mark, _ in named.values() if mark.dashed and not mark.wrapped}
     for word in line.words:
         if word in named:
             mark, name = named[word]
             label, rest = word.split(len(word.text) - len(mark.rest))
             words += [replace(label, text=f"{name})"), *[replace(rest, glued=False)] * bool(mark.rest)]
-        elif word not in dashes:
+        elif word not in dashed or word.text[0] not in _DASHES:
             words.append(word)
+        elif word.text.strip(_DASHES):
+            words.append(replace(word.split(1)[1], glued=False))
     return line.part(words)

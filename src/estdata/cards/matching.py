@@ -24,6 +24,8 @@ class Fit:
     index: int | None = None
     answer: Answer | None = None
     doubt: str | None = None
+    spelled_index: int | None = None
+    """The option that a `letter` spells, where it is also that option's whole text."""
 
     @property
     def worth(self) -> float:
@@ -54,7 +56,7 @@ def _fit_text(draft: Draft, text: str, answer: Answer) -> Fit:
             if unsure
             else None
         )
-        return Fit("letter", lettered, answer, doubt)
+        return Fit("letter", lettered, answer, doubt, spellings.index(whole) if whole in spellings else None)
     if whole in spellings:
         return Fit("text", spellings.index(whole), answer)
     scores = [max(fuzz.ratio(spelling, rest or whole), fuzz.ratio(spelling, whole)) for spelling in spellings]
@@ -66,6 +68,11 @@ def _fit_text(draft: Draft, text: str, answer: Answer) -> Fit:
     if max(scores) == 100:
         return Fit("text", index, answer)
     return Fit("near", index, answer, f"The answer reads {text!r}, which is not quite the option.")
+
+
+def turned_number(text: str) -> str | None:
+    """What a number reads upside down, if anything."""
+    return text[::-1].translate(str.maketrans("69", "96")) if re.fullmatch("[01689]+", text) else None
 
 
 def fits(front: Side, back: Side) -> list[Fit]:

@@ -50,7 +50,12 @@ def find_outlines(rgb: Array) -> list[Outline]:
         _cards_in(strong, strong),
         _cards_in(apart, strong | ~apart),
     ]
-    best = max(attempts, key=lambda cards: (round(_covered(cards, printed), 1), _alike(cards), len(cards)))
+
+    def merit(cards: list[Array]) -> tuple[float, ...]:
+        covered = _covered(cards, printed)
+        return round(covered, 1), _alike(cards), len(cards), round(50 * covered)
+
+    best = max(attempts, key=merit)
     # A frame or a band on a card is a rectangle too, but leaves the card's print outside it.
     if not best or _covered(best, printed) < 0.75:
         return [Outline(np.array([(0, 0), (width, 0), (width, height), (0, height)], float))]
@@ -116,15 +121,22 @@ def _corners(contour: Array, picture_area: int) -> Array | None:
         MIN_SHARE * picture_area < area < 0.97 * picture_area and area > 0.8 * a * b and max(a, b) < 2.6 * min(a, b)
     ):
         return None
-    # A photo taken at a slant shows a trapezium, so each side is found by itself.
-    slanted = len(rough) == 4 and area < 0.97 * a * b
-    corners = _fitted(
-        _fitted(_clockwise(rough if slanted else cv2.boxPoints((centre, (a, b), angle))), contour), contour
-    )
+    # A photo taken at a slant shows a trapezium. So does a card with a band of the table's colour, but on no real side.
+    if len(rough) == 4 and area < 0.97 * a * b:
+        corners = _fitted(_fitted(_clockwise(rough), contour), contour)
+        if _followed(corners, contour).min() > 0.65:
+            return corners
+    corners = _fitted(_clockwise(cv2.boxPoints((centre, (a, b), angle))), contour)
     # A block of text has the bounds of a card, but not its straight sides.
-    rim = np.linspace(corners, np.roll(corners, -1, axis=0), 12)[1:-1].reshape(-1, 2)
-    on_contour = np.mean([abs(cv2.pointPolygonTest(contour, tuple(map(float, point)), True)) < 3 for point in rim])
-    return corners if on_contour > 0.55 or hull is rough else None
+    return corners if _followed(corners, contour).mean() > 0.55 or hull is rough else None
+
+
+def _followed(corners: Array, contour: Array) -> Array:
+    """For each side, the share of it that the contour runs along."""
+    rim = np.linspace(corners, np.roll(corners, -1, axis=0), 12)[1:-1].tolist()
+    return np.asarray(
+        np.mean([[abs(cv2.pointPolygonTest(contour, at, True)) < 3 for at in row] for row in rim], axis=0)
+    )
 
 
 def _cast_by(triangle: Array, contour: Array) -> Array | None:

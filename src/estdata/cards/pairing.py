@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from estdata.cards.matching import Fit, fits
+from estdata.cards.matching import Fit, fits, turned_number
 from estdata.cards.sides import Side
 from estdata.exams.keys.meaning import folded
 
@@ -14,7 +14,6 @@ SAME_PLACE = 0.12
 OTHER_COLOUR = 0.025
 COMMON = 6
 _TWO_SIDES = "Nothing shows whether the answer on this side is to its own question or to the other side's."
-_TURNED = str.maketrans("6923457", "96?????")
 
 
 @dataclass
@@ -36,7 +35,7 @@ class Pair:
         if self.first is self.second or not a or not b:
             return None
         # One of the two may have been read upside down, or with a sign before it as a digit.
-        misread = a.endswith(b) or b.endswith(a) or a[::-1].translate(_TURNED).strip("0") == b.strip("0")
+        misread = a.endswith(b) or b.endswith(a) or (turned_number(a) or "").strip("0") == b.strip("0")
         return True if a == b else None if misread else False
 
     @property

@@ -43,8 +43,12 @@ def proofed(snippet: Snippet, read: list[OcrWord], size: float) -> list[OcrWord]
     words = [
         part for at, word in enumerate(read) for part in _checked(snippet, word, boxes[(owners == at) & ~missed], size)
     ]
-    if len(boxes) <= 5:
-        words += [word for box in boxes[missed] for word in _lone(snippet, box, [])]
+    for box in boxes[missed]:
+        if len(boxes) <= 5 and (found := _lone(snippet, box, [])):
+            words += found
+        elif box[2] - box[0] > 0.15 * size:
+            nearest = int(np.argmin([abs(word.left + word.width / 2 - box[0]) for word in words]))
+            words[nearest] = words[nearest]._replace(confidence=0)
     words.sort(key=lambda word: word.left)
     if words[0].text[0].isalnum() and _opens_with_low_quote(snippet, boxes[0], size):
         words[0] = words[0]._replace(text="„" + words[0].text)

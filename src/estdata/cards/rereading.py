@@ -38,10 +38,11 @@ def _compared(word: OcrWord, other: list[OcrWord]) -> OcrWord:
     letters = _letters(word.text)
     if twins := [each.confidence for each in other if _letters(each.text) == letters]:
         return word._replace(confidence=max(word.confidence, twins[0]))
-    # The other reading may only have put its spaces elsewhere.
-    if letters in "".join(_letters(each.text) for each in other) and not any(
-        letters in _letters(each.text) and each.text.isalpha() for each in other
-    ):
+    # The space after a label or a number comes and goes; that between two words must not.
+    same = letters in "".join(_letters(each.text) for each in other)
+    if same and not word.text.isalpha():
+        return word
+    if same and any(letters in _letters(each.text) and not each.text.isalpha() for each in other):
         return word
     return word._replace(confidence=min(word.confidence, DISPUTED))
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from estdata.cards.faces import Face, Half
+from estdata.cards.headings import doubt_headings, split_heading
 from estdata.cards.labels import with_plain_labels
 from estdata.cards.trim import Trim
 from estdata.documents.labels import label_of
@@ -16,7 +17,7 @@ from estdata.exams.options import read_options
 from estdata.languages import Language
 
 _OWN_NUMBER = re.compile(r"(\d{1,4})[.)] (?=[^\W\d])")
-_LISTED = re.compile(r"[1-9](?:[.)] |[.)](?=[^\W\d]))")
+_LISTED = re.compile(r"\d{1,4}(?:[.)] |[.)](?=[^\W\d]))")
 _BULLET = re.compile(r"^(?:[*•·°«] ?|[»+=>] )")
 # Tesseract takes the low quotation mark for a comma or a guillemet.
 _LOW_QUOTE = re.compile(r'(?<!\S)[,„»] ?(?=\w[^„“”"«]*[“”"])')
@@ -37,6 +38,7 @@ class Side:
     number: str | None = None
     questions: list[tuple[Draft, int]] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
+    headings: dict[Draft, list[Line]] = field(default_factory=dict)
 
 
 def read_sides(faces: Sequence[Face], language: Language) -> list[Side]:
@@ -50,6 +52,7 @@ def read_sides(faces: Sequence[Face], language: Language) -> list[Side]:
         numbers = {number for _, trimmed in halves for number in trimmed.numbers}
         side.number = numbers.pop() if len(numbers) == 1 else None
         sides.append(side)
+    doubt_headings({draft: lines for side in sides for draft, lines in side.headings.items()})
     return sides
 
 
@@ -61,11 +64,12 @@ def _read_half(side: Side, half: Half, lines: list[Line], language: Language) ->
     runs = [run for run in _restarted(lettered) or numbered if run.start > 0 and _worded(layout.lines[: run.start])]
     used = 0
     for run, following in zip(runs, [*runs[1:], None], strict=False):
-        draft, used = _question(layout, run, used, following.start - 1 if following else len(lines))
+        draft, used, heading = _question(layout, run, used, following.start - 1 if following else len(lines))
+        side.headings[draft] = heading
         side.questions.append((draft, half.turn))
     if not runs and (unmarked := _question_without_markers(layout)):
         side.questions.append((unmarked[0], half.turn))
-        used = unmarked[1]
+        used, side.headings[unmarked[0]] = unmarked[1:]
     side.answers += _answers(layout, layout.lines[used:], half.turn)
 
 
@@ -90,62 +94,38 @@ def _worded(lines: Sequence[Line]) -> bool:
     return sum(len(line.words) for line in lines) >= 2
 
 
-def _question(layout: Layout, run: Run, start: int, stop: int) -> tuple[Draft, int]:
+def _question(layout: Layout, run: Run, start: int, stop: int) -> tuple[Draft, int, list[Line]]:
+    """The question, the line after it, and the lines above it that were taken for a heading."""
     block = read_options(layout, run, stop)
-    stem, left_out = _stem(layout, layout.lines[start : block.start] + block.beside)
-    text = _text(layout, stem)
+    heading, stem = split_heading(layout.lines[start : block.start] + block.beside, layout.language)
     for option in block.options:
         option.text = _LOW_QUOTE.sub("„", option.text)
-    number = _OWN_NUMBER.match(text)
-    is_ordinal = number and not text[number.end()].isupper()
-    draft = Draft(
-        None,
-        text if not number or is_ordinal else text[number.end() :],
-        block.options,
-        stem + layout.lines[block.start : block.end],
-    )
+    draft = Draft(None, _stem_text(layout, stem), block.options, stem + layout.lines[block.start : block.end])
     if block.doubt:
         draft.flag("layout", block.doubt)
     below = layout.lines[block.end : min(block.end + 1, stop)]
     if below and _may_be_option(layout, layout.lines[block.end - 1], below[0]):
         draft.flag("layout", f"A line under the options was left out: {below[0].text[:40]!r}.")
-    if left_out:
-        draft.flag("layout", f"A line above the question was left out: {left_out[:40]!r}.")
-    if text[:1].islower():
+    if draft.question[:1].islower():
         draft.flag("layout", "The question begins with a small letter; its first line may be missing.")
-    return draft, block.end
+    elif not re.match(r"[„“\"«»(…]?\w(?![)\]])|[._]{3}", draft.question):
+        draft.flag("layout", "The question begins with a stray sign.")
+    return draft, block.end, heading
+
+
+def _stem_text(layout: Layout, lines: list[Line]) -> str:
+    """Without `Question:` or a number before it."""
+    text = re.sub(rf"^{layout.language.pattern('question')}(?: ?\d+)?[:.] ", "", _text(layout, lines))
+    number = _OWN_NUMBER.match(text)
+    # An ordinal is followed by a small letter.
+    return text[number.end() :] if number and text[number.end()].isupper() else text
 
 
 def _may_be_option(layout: Layout, above: Line, line: Line) -> bool:
     return line.base - above.base < 1.9 * above.size and not layout.stated_answer.match(line.text)
 
 
-def _stem(layout: Layout, lines: list[Line]) -> tuple[list[Line], str | None]:
-    """Without a category or heading above it; also what was left out, if that may not have been one."""
-    start = len(lines) - 1
-    while start > 0 and _runs_on(layout, lines[start - 1], lines[start]):
-        start -= 1
-    doubtful = next(
-        (line.text for line in lines[: max(start, 0)] if len(line.words) > 3 and not line.text.isupper()), None
-    )
-    return lines[max(start, 0) :], doubtful
-
-
-def _runs_on(layout: Layout, above: Line, below: Line) -> bool:
-    if below.base - above.base > 2.1 * max(above.size, below.size):
-        return False
-    if below.text[0].islower() or above.text[-1] in ",-":
-        return True
-    heading = above.text.isupper() and not below.text.isupper()
-    short = (
-        len(above.words) <= 3
-        and above.text[-1].isalnum()
-        and (above.x1 - above.x0) + (below.words[0].x1 - below.x0) < 0.7 * (above.column.right - above.column.left)
-    )
-    return not heading and not short and not layout.language.regex("question").fullmatch(above.words[0].text.strip(":"))
-
-
-def _question_without_markers(layout: Layout) -> tuple[Draft, int] | None:
+def _question_without_markers(layout: Layout) -> tuple[Draft, int, list[Line]] | None:
     """Options that are only bulleted, or bare, under a line that ends in a question mark."""
     lines = layout.lines
     end = next((at + 1 for at, line in enumerate(lines) if line.text.endswith("?")), 0)
@@ -157,19 +137,19 @@ def _question_without_markers(layout: Layout) -> tuple[Draft, int] | None:
     cells = [cell for line in rows for cell in line.cells(2)]
     if not end:
         return None
-    stem, _ = _stem(layout, lines[:end])
+    heading, stem = split_heading(lines[:end], layout.language)
     bulleted = all(len(cell.words) > 1 and len(cell.words[0].text) <= 2 for cell in cells) and (
         len({cell.words[0].text for cell in cells}) < len(cells)
     )
     texts = [_BULLET.sub("", cell.part(cell.words[bulleted:]).text) for cell in cells]
     options = [Option("", text, [cell]) for text, cell in zip(texts, cells, strict=True)] if len(cells) > 1 else []
-    draft = Draft(None, _text(layout, stem), options, stem + rows)
+    draft = Draft(None, _stem_text(layout, stem), options, stem + rows)
     if (
         any(label_of(cell.words[0].text) for cell in cells if len(cell.words) > 1)
         or len({text[:1].islower() for text in texts}) > 1
     ):
         draft.flag("layout", "The options' letters could not be read, so each line was taken for one option.")
-    return draft, end + len(rows) * bool(options)
+    return draft, end + len(rows) * bool(options), heading
 
 
 def _answers(layout: Layout, lines: list[Line], turn: int) -> list[Answer]:

@@ -13,7 +13,10 @@ MAX_CUTS = 12
 def separated(contour: Array, seams: Array, cuts: int = MAX_CUTS) -> list[Array]:
     """The contours of the shape's parts. `seams` is true where the picture may show a card's edge."""
     whole = cv2.contourArea(contour)
-    pairs = np.array(list(combinations(_notches(contour), 2)), int).reshape(-1, 2)
+    notches = _notches(contour)
+    # An earlier cut leaves a straight side, with no notch where the next gap meets it.
+    across = [sorted((notch, _opposite(contour, notch))) for notch in notches if cuts < MAX_CUTS]
+    pairs = np.array([*combinations(notches, 2), *across], int).reshape(-1, 2)
     pairs = pairs[np.minimum(np.diff(pairs)[:, 0], len(contour) - np.diff(pairs)[:, 0]) > 0.1 * len(contour)]
     shares = _seam_shares(contour[pairs[:, 0], 0], contour[pairs[:, 1], 0], seams)
     for a, b in pairs[np.argsort(-shares)][: min(int((shares > 0.8).sum()), 12) if cuts else 0]:
@@ -34,6 +37,14 @@ def _notches(contour: Array) -> list[int]:
     sharpest = np.max([np.roll(bend, step) for step in range(-7, 8)], axis=0)
     found = np.flatnonzero((bend > 0.4) & (bend >= sharpest))
     return sorted(map(int, found[np.argsort(-bend[found])][:24]))
+
+
+def _opposite(contour: Array, notch: int) -> int:
+    """The place on the contour that is most like the other end of a cut straight in from the notch."""
+    points = contour[:, 0].astype(np.float32)
+    along = points[(notch + 25) % len(points)] - points[notch - 25 % len(points)]
+    offsets = points - points[notch]
+    return int(np.where(np.hypot(*offsets.T) > 40, abs(offsets @ along), np.inf).argmin())
 
 
 def _seam_shares(starts: Array, ends: Array, seams: Array) -> Array:

@@ -74,7 +74,7 @@ class Trim:
         labelled = match and match[1] and label_of(match[1]) and match[1][0].upper() in "ABCDEF"
         if not match or labelled or self._language.regex("answer").match(cell.text):
             return None
-        return None if not (match[1] or match[3]) and _follows_text(cell, lines) else match[2].lstrip("0")
+        return None if not (match[1] == "#" or match[3]) and _follows_text(cell, lines) else match[2].lstrip("0")
 
     def _is_turned_number(self, cell: Line, asks: bool) -> bool:
         """A number that was read upside down."""

@@ -44,6 +44,13 @@ class Snippet:
     def scripts(self, size: float) -> list[float]:
         """Where small letters stand above or below the line."""
         left, top, right, bottom = self.boxes.T
+        if len(left) >= 10:
+            # A line in a photo may slope.
+            half = len(left) // 2
+            order = np.argsort(left)
+            first, last = order[:half], order[-half:]
+            rise = np.median(bottom[last] - bottom[first]) / max(float(np.median(left[last] - left[first])), 1)
+            top, bottom = top - rise * left, bottom - rise * left
         base = np.median(np.repeat(bottom, ((right - left) * (bottom - top) / size).astype(int) + 1))
         raised = bottom < base - 0.3 * size
         lowered = (bottom > base + 0.1 * size) & (top > base - 0.58 * size) & (bottom - top < 0.82 * size)

@@ -63,7 +63,15 @@ def _is_unsure(word: Word, lang: str, sure: Container[str], plain_words: bool) -
     label, core = label_of(word.text), word.text.strip(_PUNCTUATION)
     if label and label.wrapper:
         return False  # its place in the list vouches for it
-    if _ODD.search(word.text) and not re.fullmatch(r"\d+\?", word.text):
+    in_capitals = (
+        plain_words
+        and lang == "et"
+        and len(core) > 2
+        and core.isupper()
+        and core.isalpha()
+        and _is_estonian(core.lower())
+    )
+    if _ODD.search(word.text) and not in_capitals and not re.fullmatch(r"\d+\?", word.text):
         return True
     if (word.confidence or 0) >= LOW_CONFIDENCE:
         return False
@@ -83,12 +91,12 @@ def _known_neighbour(word: str) -> str | None:
     if word.isdecimal() or _is_estonian(word):
         return None
     # Vabamorf does not know most names, and nearly any name is a letter away from some word.
-    near = (
-        near
-        for near in _neighbours(word)
-        if (word[0].islower() and len(word) > 3) or near.translate(_BARE) == word.translate(_BARE)
-    )
+    near = (near for near in _neighbours(word) if (word[0].islower() and len(word) > 3) or _bare(near) == _bare(word))
     return next(filter(_is_estonian, near), None)
+
+
+def _bare(word: str) -> str:
+    return word.translate(_BARE).replace("rn", "m")
 
 
 def _is_estonian(word: str) -> bool:
