@@ -132,6 +132,7 @@ def test_a_letter_under_its_question_is_not_given_to_the_next_scan_in_silence():
         ("D) ?", "no letter or digit"),
         ("D) 100 9", "unit"),
         ("D) ]. Liiv", "stray sign"),
+        ("[D]). Liiv", "stray sign"),
         ("D) 1924, aastal", "stray sign"),
         ("D) Kevade“", "quotation mark"),
         ("D) gach", "unsure of: gach"),

@@ -147,3 +147,8 @@ def test_a_question_mark_is_no_superscript():
     found = segment(np.asarray(image.convert("L")))
     (snippet,) = found.snippets
     assert snippet.scripts(found.size) == [pytest.approx(snippet.x1 - 8, abs=4)]
+
+
+def test_a_tiny_picture_holds_no_card(tmp_path):
+    Image.new("RGB", (3, 1)).save(tmp_path / "dot.png")
+    assert read_faces(tmp_path / "dot.png", 1, "dot.png", Tesseract("et")) == []

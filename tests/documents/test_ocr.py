@@ -1,14 +1,18 @@
 import os
 
+import numpy as np
 import pymupdf
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from estdata.cache import Cache
 from estdata.documents.load import read_document
 from estdata.documents.model import Word
 from estdata.documents.rows import rows_of
+from estdata.documents.segments import segment
+from estdata.documents.snippet_ocr import reread_labels
 from estdata.documents.spelling import ocr_doubts
+from estdata.documents.tesseract import Tesseract
 from estdata.exams.read import read_paper
 from estdata.exams.sample import write_sample
 from tests.support.pages import make_pdf
@@ -100,3 +104,13 @@ def test_a_missing_part_comes_with_its_install_command(estdata, tmp_path):
         assert "apt-get install tesseract-ocr tesseract-ocr-est" in estdata(*command, exit_code=1, env=nothing).stderr
     assert "apt-get install tesseract-ocr-yid" in estdata("doctor", "--lang", "yi", exit_code=1).stdout
     assert "with the model est" in estdata("doctor").stdout
+
+
+def test_a_lone_capital_that_tesseract_misses_is_known_by_shape_and_doubted(monkeypatch):
+    image = Image.new("L", (90, 90), 255)
+    ImageDraw.Draw(image).text((20, 20), "C", 0, ImageFont.load_default(40))
+    found = segment(np.asarray(image))
+    words = {found.snippets[0]: []}
+    monkeypatch.setattr(Tesseract, "words", lambda *_: [])
+    reread_labels(words, found.size, Tesseract("et"))
+    assert [(word.text, word.confidence) for word in words[found.snippets[0]]] == [("C", 0)]

@@ -28,7 +28,7 @@ def without_badges(even: Gray) -> Gray:
     for contour in cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
         x, y, width, height = cv2.boundingRect(contour)
         is_outer = cv2.contourArea(contour, oriented=True) < 0
-        if is_outer and min(width, height) > 1.3 * usual and max(width, height) < 0.45 * min(even.shape):
+        if is_outer and min(width, height) > max(1.3 * usual, 15) and max(width, height) < 0.45 * min(even.shape):
             area = np.s_[y : y + height, x : x + width]
             for badge, inside in _badges(contour - (x, y), width, height):
                 _free(plain[area][badge], ink[area][badge], inside)

@@ -15,7 +15,7 @@ from estdata.items import Candidate, Choice, Notice, Origin, Reading, SourceInfo
 from estdata.languages import Language
 
 # At either end, or a comma for the full stop of an ordinal.
-_STRAY_SIGN = re.compile(r"^[])}:;,|°]|^\.(?!\.)|^[-–—] | [-–—]$|^\d+, [^\W\dA-Z]")
+_STRAY_SIGN = re.compile(r"\ufffd|^[])}:;,|°]|^\.(?!\.)|^[-–—] | [-–—]$|^\d+, [^\W\dA-Z]")
 
 
 def read_deck(faces: Sequence[Face], language: Language) -> tuple[Reading, list[Excerpt]]:

@@ -22,6 +22,9 @@ from estdata.documents.snippet_ocr import Words, read_snippets, reread_labels
 from estdata.documents.tesseract import Gray, Tesseract
 from estdata.items import Region
 
+MIN_SIDE, MAX_SIDE = 50, 2500
+"""In pixels: a smaller picture holds no card, and a larger card is scaled down."""
+
 
 @dataclass
 class Half:
@@ -45,12 +48,17 @@ class Face:
 def read_faces(path: Path, number: int, name: str, tesseract: Tesseract) -> list[Face]:
     """The faces on one scanned page; none if it is blank."""
     rgb, to_display = page_picture(path, number, colour=True)
+    if min(rgb.shape[:2]) < MIN_SIDE:
+        return []
     faces = [_read_face(rgb, outline, to_display, number, name, tesseract) for outline in find_outlines(rgb)]
     return faces if any(face.halves for face in faces) else []
 
 
 def _read_face(rgb: Array, outline: Outline, to_display: Matrix, number: int, name: str, tesseract: Tesseract) -> Face:
     card, to_sheet = outline.cut_out(rgb)
+    if (scale := MAX_SIDE / min(card.shape[:2])) < 1:
+        card = cv2.resize(card, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        to_sheet = to_sheet @ np.diag([1 / scale, 1 / scale, 1])
     corners = outline.corners * to_display[0, 0]
     x0, y0, x1, y1 = (round(max(float(v), 0), 1) for v in enclosing((x, y, x, y) for x, y in corners))
     centre = outline.corners.mean(axis=0) / rgb.shape[1::-1]

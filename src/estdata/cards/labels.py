@@ -123,6 +123,9 @@ def _relabelled(line: Line, named: dict[Word, tuple[_Mark, str]], dashed: set[Wo
         if word in named:
             mark, name = named[word]
             label, rest = word.split(len(word.text) - len(mark.rest))
+            if mark.rest and not any(map(str.isalnum, mark.rest)):
+                # Signs glued to a label are a misread letter, and would be taken for more of the label.
+                rest = replace(rest, text="\ufffd")
             words += [replace(label, text=f"{name})"), *[replace(rest, glued=False)] * bool(mark.rest)]
         elif word not in dashed or word.text[0] not in _DASHES:
             words.append(word)

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from estdata.documents.letter_shapes import match_shape, shortfall
 from estdata.documents.segments import Snippet
 from estdata.documents.tesseract import OcrWord, Tesseract
 
@@ -49,12 +50,23 @@ def reread_labels(words: Words, size: float, tesseract: Tesseract) -> None:
             # Two readings that differ: one of them is kept, and doubted.
             kept = words[snippet] if _is_label(snippet, before) else second
             words[snippet] = [word._replace(confidence=0) for word in kept]
+    for snippet in doubtful:
+        if snippet.letters == 1 and _spelled(words[snippet]) in ("", "©"):
+            words[snippet] = _by_shape(snippet) or words[snippet]
 
 
 def certainty(words: Words) -> float:
     """The mean confidence of the characters."""
     read = [word for own in words.values() for word in own]
     return sum(word.confidence * len(word.text) for word in read) / max(sum(len(word.text) for word in read), 1)
+
+
+def _by_shape(snippet: Snippet) -> list[OcrWord]:
+    """A lone capital that neither reading found, such as a key's C. It is kept, and doubted."""
+    match = match_shape(snippet.image, "ABCDEF")
+    if match.likeness < 0.92 or shortfall(snippet.image, match.character) > 0.01:
+        return []
+    return [OcrWord(match.character, 0, snippet.x, 0, snippet.x1 - snippet.x, 0)]
 
 
 def _spelled(words: list[OcrWord]) -> str:
