@@ -82,9 +82,10 @@ def test_a_quiz_printout_with_notes_beside_each_stem(tmp_path):
     assert answers(reading) == [0, 0, 0]
 
 
-def test_one_sentence_that_answers_every_question_is_flagged(tmp_path):
-    reading = read(tmp_path, [*CAPITALS, "", "", "In all the questions the correct answer is A."])
-    assert (answers(reading), codes(reading)) == ([0, 0, 0], [["key-doubt"]] * 3)
+@pytest.mark.parametrize(("opening", "flags"), [("In all the questions", []), ("In these questions", ["key-doubt"])])
+def test_one_sentence_may_answer_every_question(tmp_path, opening, flags):
+    reading = read(tmp_path, [*CAPITALS, "", "", f"{opening} the correct answer is A."])
+    assert (answers(reading), codes(reading)) == ([0, 0, 0], [flags] * 3)
 
 
 def test_each_closed_question_keeps_its_own_source_among_open_ones(tmp_path):

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import median
 
 from estdata.documents.labels import Label, label_of
@@ -58,7 +58,7 @@ def _flow(
 ) -> Iterator[tuple[str, list[Line]]]:
     whole: list[Line] = []
     bands = _bands(page, fragments, gutter) if gutter else [_Band(fragments, [])]
-    for band in (part for band in bands for part in _storeys(band)):
+    for band in chain.from_iterable(map(_storeys, bands)):
         fills_page = len(band.left) + len(band.right) > 0.7 * len(fragments)
         if not (band.evidence >= ENOUGH_EVIDENCE or (expected and fills_page and _could_be_column(band, gutter))):
             whole += band.left + band.right

@@ -72,7 +72,8 @@ def answer_all_alike(drafts: Sequence[Draft], layout: Layout) -> None:
         if about_all and language.mentions(text, "answer") and not language.regex("instruction").match(text):
             for draft in (draft for draft in drafts if draft.options[0].label == "A"):
                 draft.answer = 0
-                draft.flag("key-doubt", f"The answer rests on one sentence about all the questions: {text!r}.")
+                if not language.mentions(text, "all"):
+                    draft.flag("key-doubt", f"The answer rests on one sentence about all the questions: {text!r}.")
 
 
 def _order_matters(draft: Draft, fields: list[str]) -> bool:

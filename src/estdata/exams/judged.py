@@ -8,7 +8,7 @@ LINES_A_SENTENCE = 3
 
 
 def offer_verdicts(layout: Layout, drafts: list[Draft]) -> None:
-    """Give the statements the two verdicts as options. They count only if the key answers with those or their initials."""
+    """Give the statements the two verdicts as options. They count only if the key answers with one of them."""
     statements = [draft for draft in drafts if not draft.options and draft.number and _is_statement(draft, layout)]
     if len(statements) < max(MIN_STATEMENTS, 0.6 * len(drafts)):
         return

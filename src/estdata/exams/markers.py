@@ -102,6 +102,8 @@ def find_runs(lines: Sequence[Line], headings: Container[int] = ()) -> Runs:
         (run.start, len(run.markers)) for run in found.numbered if run.markers[0].text_from > run.markers[0].first + 1
     }
     others = [run for run in runs if run.style.kind != "digit" and (run.start, len(run.markers)) not in boxed]
+    # Names after tick boxes have initials, which are seldom in order.
+    others = [run for run in others if not (run.irregular and all(m.text_from > m.first + 1 for m in run.markers))]
     lettered = [run.start for run in others if run.style.kind != "tick"]
     # Boxes with lettered options between them are for the answers.
     others = [run for run in others if run.style.kind != "tick" or not _holds_any(run, lettered)]
@@ -278,6 +280,8 @@ def _convincing(run: Run) -> bool:
     markers, wrapper = run.markers, run.style.wrapper
     if len(markers) < 2 or (markers[0].label.name == "F" and len(markers) < 4):
         return False
+    if run.irregular and len(markers) == 2 and wrapper == "." and markers[1].label.name not in "AC":
+        return False  # two people's initials
     if not wrapper and not all(marker.distinct for marker in markers):
         return len(markers) >= 3
     if run.style.kind == "digit":

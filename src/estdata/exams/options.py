@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
-from estdata.documents.model import Line
+from estdata.documents.model import Line, Word
 from estdata.documents.prose import SENTENCE_END
 from estdata.exams.draft import Option
 from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS, Layout
@@ -89,7 +90,7 @@ class _Reader:
         words = cell.words
         for at in range(1, len(words)) if self.lanes else ():
             word = words[at]
-            if word.x0 - words[at - 1].x1 > 0.6 * word.size and any(abs(word.x0 - x) < 1 for x in self.lanes):
+            if any(abs(word.x0 - x) < 1 for x in self.lanes) and _is_wide_space(words, at):
                 return [cell.part(words[:at]), *self._cut_at_lanes(cell.part(words[at:]))]
         return [cell]
 
@@ -214,6 +215,11 @@ class _Reader:
             self.pieces[marker], pieces = own, [piece for piece in pieces if piece not in own]
         self.pieces[markers[-1]] += pieces
         self.block.doubt = "The options' letters stand beside the middle of their text." if pieces else None
+
+
+def _is_wide_space(words: list[Word], at: int) -> bool:
+    spaces = [b.x0 - a.x1 for a, b in pairwise(words)]
+    return spaces[at - 1] > max(0.6 * words[at].size, 1.3 * min(spaces))
 
 
 def without_blank(text: str) -> str:

@@ -89,6 +89,8 @@ def _answer_like(entries: Sequence[Entry], drafts: Sequence[Draft], language: La
     lettered = {_address(entry) for entry in entries if _has_letter(entry)}
 
     def fits(entry: Entry) -> bool:
+        if entry.fields and all(re.fullmatch(r"_{2,}|\.{4,}|[☐□ ]+", text) for text in entry.fields):
+            return False  # an empty answer sheet
         if all(number_of(text) for text in entry.fields):
             return bool(entry.fields) and _address(entry) not in lettered
         short = any(len(text) < 12 or folded(text)[:20] in texts or re.match(r"\(?\w\b", text) for text in entry.fields)

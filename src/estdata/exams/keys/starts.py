@@ -76,6 +76,13 @@ class Starts:
         following = next((word for word in words[at + 1 : at + 3] if word.text not in DASHES), None)
         return following is not None and self._is_answer(following)
 
+    def _skips_a_cell(self, words: Sequence[Word], at: int) -> bool:
+        """Among answers that are numbers too, a number two cells on from the last one is no answer to it."""
+        if at + 1 == len(words) or words[at] not in self.counting or words[at - 1] not in self.counting:
+            return False
+        before, after = words[at].middle - words[at - 1].middle, words[at + 1].middle - words[at].middle
+        return before > 1.5 * after and bool(number_of(words[at + 1].text))
+
     def _comes_first(self, words: Sequence[Word], at: int) -> bool:
         word = words[at]
         unit = words[at + 1].text if at + 1 < len(words) else ""
@@ -98,10 +105,7 @@ class Starts:
         next_in_turn = counts_up(numbers[previous], numbers[at])
         if at == previous + 1:
             # The entry before is blank, as an annulled one may be.
-            heads_next = word in self.counting and at + 1 < len(words) and words[at + 1] not in self.counting
-            return (answered and (next_in_turn or word in self.counting)) or (
-                heads_next and words[previous] in self.counting and bool(numbers[at + 1])
-            )
+            return (answered and (next_in_turn or word in self.counting)) or self._skips_a_cell(words, at)
         if word in self.counting:
             return answered or self.role(word) != "answer"
         if at + 1 == len(words):

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from estdata.documents.labels import fold_letters
 from estdata.documents.model import Line
 from estdata.documents.roman import ROMAN_VALUES
-from estdata.languages import Language, any_of
+from estdata.languages import Language
 
 
 class Variant(NamedTuple):
@@ -30,17 +30,16 @@ def plain_name(name: str) -> str:
 
 
 @cache
-def _pattern(words: tuple[str, ...]) -> re.Pattern[str]:
-    word = any_of(words)
+def _pattern(word: str, of_what: str) -> re.Pattern[str]:
     name = r"(?:\d{1,3}|[IVX]{1,4}|[A-ZА-Я]\d?|[a-h](?=:|$| (?i:" + word + r")))"
-    after = rf"(?P<word>{word})\s*(?:(?i:n[º°or]\.?|№)\s*)?[:\-–]?\s*[\"„“]?(?P<name>{name})(?![\w/]|, ?[A-Z]\b|[.,]\d)"
+    after = rf"(?P<word>{word})(?: (?:\w\w )?{of_what})?\s*(?:(?i:n[º°or]\.?|№)\s*)?[:\-–]?\s*[\"„“]?(?P<name>{name})(?![\w/]|, ?[A-Z]\b|[.,]\d)"
     before = rf"(?<![\w.])(?P<first>\d\.?|[IVX]{{1,3}}|[A-H])[ -](?P<last>{word})(?! {name}\b)"
     return re.compile(f"{after}|{before}")
 
 
 def variants_in(text: str, profile: Language) -> Iterator[tuple[Variant, int, int]]:
     """Each version that a heading names, with where in the text it does."""
-    for match in _pattern(tuple(profile.words["variant"])).finditer(text):
+    for match in _pattern(profile.pattern("variant"), profile.pattern("key", "paper")).finditer(text):
         word = (match["word"] or match["last"]).casefold().split()[0]
         if not profile.regex("answer").match(text[max(match.start() - 5, 0) :]):
             yield Variant(word, plain_name(match["name"] or match["first"])), match.start(), match.end()

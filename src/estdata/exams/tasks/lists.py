@@ -165,7 +165,7 @@ def _ruled_homes(task: Task, heads: Sequence[_Head]) -> dict[int, _Head]:
     """Where each entry has a ruled row, the row's lines are its own, even those above a centred label."""
     lines = task.layout.lines
     indexes = {lines[index]: index for index in task.span}
-    homes = {}
+    homes: dict[int, _Head] = {}
     for row in (row for row in table_rows(list(indexes)) if row.ruled):
         own = [head for head in heads if any(head.word in cell.words for cell in row.cells)]
         homes |= {indexes[line]: own[0] for line in row.lines} if len(own) == 1 else {}

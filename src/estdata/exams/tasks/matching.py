@@ -29,7 +29,7 @@ def read_matching(task: Task) -> TaskReading | None:
         return None
     if _cite(first.entries, second.entries) or _cite(second.entries, first.entries):
         return None
-    beside = second.x > first.x + 60
+    beside = second.x > first.x + 60 and _are_level(first, second)
     asked, offered = _questions_first(task, first, second, beside)
     start, end = min(first.start, second.start), max(first.end, second.end)
     if (offered.entries[0].number or "").upper() not in ("0", "1", "A", "I", "А"):
@@ -38,6 +38,12 @@ def read_matching(task: Task) -> TaskReading | None:
     if not is_plain and not _invites_matching(task, start, asked):
         return None
     return _reading(task, start, end, asked.entries, offered.entries)
+
+
+def _are_level(a: EntryList, b: EntryList) -> bool:
+    """Not so where the second list only opens the page's next column."""
+    first, second = a.entries[0].whole[0], b.entries[0].whole[0]
+    return first.page is second.page and abs(first.base - second.base) < 5 * first.size
 
 
 def _may_hold_two_lists(task: Task) -> bool:
@@ -85,7 +91,10 @@ def _invites_matching(task: Task, start: int, asked: EntryList) -> bool:
     lead = task.layout.text(task.lines_before(start))
     asks = any(entry.lines[-1].text.endswith("?") for entry in asked.entries if entry.lines)
     names_matching = task.layout.language.mentions(lead[:200], "match") and not (asks and len(asked.entries) < 3)
-    return asked.has_room or names_matching
+    # Boxes before the letters of every question's options are no room for a match.
+    boxed = [run for run in task.layout.runs if label_is_box(run.markers[0].line.words[run.markers[0].first].text)]
+    is_habit = any(run in boxed and sum(other.style == run.style for other in boxed) > 2 for run in task.runs)
+    return (asked.has_room and not is_habit) or names_matching
 
 
 def _cite(options: Sequence[Entry], entries: Sequence[Entry]) -> bool:
