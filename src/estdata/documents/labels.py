@@ -10,8 +10,8 @@ TICKED_BOXES = "☒☑⊠✅◉⊗■●✓✔"
 # Wingdings' ticked boxes and ticks; every other private-use character is taken for an empty box.
 _TICKED_PRIVATE = "\uf0fd\uf0fe\uf078\uf0fc\uf052\uf053\uf054"
 _LOOKALIKES = str.maketrans("АВСЕНКМΑΒΕΖΗасе", "ABCEHKMABEZHace")
-_LABEL = re.compile(r"([(\[]?)([^\W\d_]|\d{1,3})(\.\)|\)\.|\.-|[).\]:\-–]?)")
-_WRAPPERS = {"()", "[]", ")", ".", ".)", ".-", ":", "-", "–", "", "]", ").", "().", "(.)"}
+_LABEL = re.compile(r"([(\[]?)([^\W\d_]|\d{1,3})(\.\)|\)\.|\.-|[).\]:\-–/>]?)")
+_WRAPPERS = {"()", "[]", ")", ".", ".)", ".-", ":", "-", "–", "", "]", ").", "().", "(.)", "/", ">"}
 
 
 class Label(NamedTuple):

@@ -47,4 +47,6 @@ def _names_a_key(layout: Layout, index: int) -> bool:
         layout.stated_answer.match(line.text) and len(re.findall(r"\d+", line.text)) < 2 and line.text[-1] != ":"
     )
     has_numbers = any(re.search(r"\d", below.text) for below in layout.lines[index : index + 6])
+    if line.text[-1] == ":" and sum(other.text == line.text for other in layout.lines) > 2:
+        return False  # every question has it
     return is_title and stands_apart and has_numbers and not is_one_answer

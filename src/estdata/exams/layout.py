@@ -18,6 +18,7 @@ from estdata.languages import Language
 BLANK_LINE = r"(?:_{2,}|\.{4,}|…[….]+|(?:[._] ){3,}[._])"
 AT_MOST = r"(?i:m[aá][xk]\w*\.?:? )"
 ONLY_BLANKS = re.compile(r"[\s_.,;:…☐□]*")
+_MARKS = re.compile(r"(?<=\s)\[\d\]\Z")
 _SCORE_RANGE = re.compile(r"\A\(0[–-]\d{1,2}\)")
 
 
@@ -35,7 +36,10 @@ class Layout:
         # A key at the end may number the tasks otherwise.
         numbers += romans_as_numbers(self.lines[:named], language) or ordinals_as_numbers(self.lines[:named], language)
         headings = {number.index for number in numbers if self._heads_a_task(number)}
-        self.runs, numbered, parts = find_runs(self.lines, headings)
+        answers = {
+            at for at, line in enumerate(self.lines) if len(line.words) < 6 and self.stated_answer.match(line.text)
+        }
+        self.runs, numbered, parts = find_runs(self.lines, headings, answers)
         numbers += letters_as_numbers(parts)
         self.numbers = sorted(numbers, key=lambda number: number.index)
         self._number_starts = [number.index for number in self.numbers]
@@ -79,7 +83,7 @@ class Layout:
 
     def stem(self, lines: Sequence[Line]) -> str:
         """A question's text. Points that follow an unfinished sentence are left out where that is the paper's habit."""
-        text = self.text(lines)
+        text = _MARKS.sub("", self.text(lines)).rstrip()
         return self._last_points.sub("", text) if self._names_points.search(text) and self._points_come_last else text
 
     @cached_property
@@ -95,7 +99,7 @@ class Layout:
     def stated_answer(self) -> re.Pattern[str]:
         """A line such as `Vastus: B`."""
         return re.compile(
-            rf"[(\[]?{self.language.pattern('answer')}\s*(?:[:=–-]|\.(?= \w\W*$)|(?= \(?[A-O1-9]\W*$))\s*(.*)"
+            rf"[(\[]?{self.language.pattern('answer')}\s*(?:[:=–-]|\.(?= \(?\w\W*$)|(?= \(?[A-O1-9]\W*$))\s*(.*)"
         )
 
     def _drop_stray_runs(self) -> None:

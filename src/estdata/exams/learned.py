@@ -27,7 +27,8 @@ def with_learned_words(language: Language, texts: Iterable[Line]) -> Language:
     answers = [word for word, own in stated.items() if own.total() >= MIN_STATED_ANSWERS and len(own) > 2]
     versions = [word for word, names in named.items() if names >= {"A", "B"}]
     learned: dict[Cue, list[str]] = {"answer": answers[:1] * (len(answers) == 1), "variant": versions}
-    new = {cue: [word for word in words if not language.means(word, *language.words)] for cue, words in learned.items()}
+    others = [cue for cue in language.words if cue != "true"]
+    new = {cue: [word for word in words if not language.means(word, *others)] for cue, words in learned.items()}
     if not any(new.values()):
         return language
     words = language.words | {cue: language.words.get(cue, []) + own for cue, own in new.items()}

@@ -83,13 +83,13 @@ class Runs(NamedTuple):
     parts: list[Run]
 
 
-def find_runs(lines: Sequence[Line], headings: Container[int] = ()) -> Runs:
-    """No run goes on past the lines at `headings`."""
+def find_runs(lines: Sequence[Line], headings: Container[int] = (), answers: Container[int] = ()) -> Runs:
+    """No run goes on past the lines at `headings`, and those at `answers` hold no markers."""
     styles: dict[RunStyle, list[Marker]] = defaultdict(list)
     depth = 0
     for index, line in enumerate(lines):
         depth += MAX_LINES_BETWEEN + 1 if index in headings else len(line.text) > 12
-        for style, marker in _markers(index, line):
+        for style, marker in _markers(index, line) if index not in answers else ():
             marker.depth = depth
             styles[style].append(marker)
     runs: list[Run] = []
@@ -171,7 +171,14 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
         if label.wrapper == "." and before and before.wrapper and (not leads or _is_initial(words, at, before)):
             continue
         text_from = at + 1
-        if not label.wrapper and label.kind != "tick" and following and following.text in "-–—" and leads:
+        if (
+            not label.wrapper
+            and label.kind != "tick"
+            and following
+            and following.text in "-–—="
+            and leads
+            and (at == 0 or following.text != "=")
+        ):
             spaced = at + 2 < len(words) and words[at + 2].x0 - following.x1 > 0.1 * word.size
             label, text_from = (label._replace(wrapper="-"), at + 2) if spaced else (label, text_from)
         other_font = following is not None and following.style[:2] != word.style[:2] and not following.glued
@@ -214,9 +221,18 @@ def _labelled_runs(markers: list[Marker], style: RunStyle) -> Iterator[Run]:
             attempts = (_follow(first, window, alphabet, style) for alphabet in choices)
             run = max(attempts, key=lambda run: (len(run.markers), not run.irregular))
         if _convincing(run):
+            _take_in_prefix(run)
             used.update(run.markers)
             end = run.last
             yield run
+
+
+def _take_in_prefix(run: Run) -> None:
+    """A bullet, blank or word that stands before every label is part of the marker."""
+    before = {marker.line.words[0].text if marker.first == 1 else None for marker in run.markers}
+    if len(before) == 1 and None not in before and len({marker.index for marker in run.markers}) == len(run.markers):
+        for marker in run.markers:
+            marker.first, marker.leads = 0, True
 
 
 def _window(markers: list[Marker], at: int) -> list[Marker]:

@@ -15,9 +15,9 @@ from estdata.languages import Language
 
 _NUMBER = re.compile(
     r"""(?:(?:_{2,}|\.{4,}|…[….]+|[☐□]|\(\s*\))\s*)?
-    (?:(?P<keyword>[^\W\d_]{2,12}|Q|№|\#)\.?\s?(?:(?i:n[º°or]\.?|№|\#|number)\s?)?:?\s?)?
+    (?:(?P<keyword>[^\W\d_]{2,12}|Q|№|\#)(?:\.|(?<=Q)-)?\s?(?:(?i:n[º°or]\.?|№|\#|number)\s?)?:?\s?)?
     (?P<open>[(\[]?)(?P<prefix>[A-ZАВС]?)(?P<digits>\d{1,3}(?:\.\d{1,2}){0,2})
-    (?P<close>\s?[.):\]]{1,2}-?(?!\d)|[º°]?\s?[-–—](?=\s|$|[^\W\d])|(?=\s|$))""",
+    (?P<close>[º°ª*]?\s?[.):\]]{1,2}[-*]?(?!\d)|(?:[º°ª/]|\s\|)(?=\s|$)|(?(keyword)/\d{1,3}(?=\s|$)|(?!))|[º°]?\s?[-–—](?=\s|$|[^\W\d])|(?=\s|$))""",
     re.VERBOSE,
 )
 OPEN_QUESTION, CLOSED_QUESTION = 0.1, 3.0
@@ -140,7 +140,7 @@ def _number(index: int, lines: Sequence[Line], language: Language) -> Number | N
         and len(line.cells(0.9)) > 2
     ):
         return None  # a table for the tasks' scores
-    wrapper = (match["open"] + match["close"]).replace(" ", "")
+    wrapper = (match["open"] + match["close"]).replace(" ", "").replace("*", "")
     number = Number(index, line, match["prefix"] + match["digits"], path, match["prefix"], keyword, wrapper, rest)
     set_apart = rest is None or rest.x0 - line.words[0].x1 > 0.6 * line.size or number.bold
     if not set_apart and rest:

@@ -104,6 +104,9 @@ class BlockReader:
         layout = self.layout
         for index in span[:3]:
             if stated := layout.stated_answer.match(layout.lines[index].text):
+                if not stated[1] and index + 1 in span and len(layout.lines[index + 1].text) < 4:
+                    draft.stated = layout.lines[index + 1].text
+                    return index + 2
                 if ONLY_BLANKS.fullmatch(stated[1]):
                     return index + 1
                 whole = layout.text(paragraphs(layout, layout.lines[index : span.stop])[0])[stated.start(1) :]

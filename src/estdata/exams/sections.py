@@ -67,6 +67,8 @@ def _stands_out(layout: Layout, index: int, rest: Line | None) -> bool:
     line, above = layout.lines[index], layout.lines[index - 1]
     if line.words[0].style.bold and not (index and above.bold):
         return True
+    if rest and layout.points.fullmatch(rest.text):
+        return True
     runs_on = index > 0 and layout.prose.close_below(above, line) and above.wraps_into(line)
     return not (rest and rest.text[0].islower()) and not (
         runs_on and rest and not above.text.endswith((*SENTENCE_END, "_"))

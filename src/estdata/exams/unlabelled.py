@@ -6,6 +6,7 @@ from itertools import pairwise
 from estdata.documents.labels import label_of
 from estdata.documents.model import Line
 from estdata.documents.prose import SENTENCE_END
+from estdata.documents.roman import ROMAN_VALUES
 from estdata.exams.draft import Draft, Option
 from estdata.exams.layout import ONLY_BLANKS, Layout
 
@@ -18,6 +19,10 @@ def read_unlabelled(layout: Layout, number: str, text: Sequence[Line], lines: li
     if len(text) < 2 or any(ONLY_BLANKS.fullmatch(line.words[-1].text) for line in text[1:]):
         return None
     start = next((at for at in range(1, len(text)) if _ends_stem(text[at - 1], text[at])), len(text))
+    if roman := _in_roman_order(text):
+        options = [Option(name, " ".join(layout.text(entry).split()), entry) for name, entry in roman.items()]
+        stem = text[: len(text) - sum(map(len, roman.values()))]
+        return Draft(number, layout.text(stem), options, lines, tentative=True)
     entries = _in_a_row(text[start:]) or _in_a_list(text[start:], lines[0].indent)
     if not 2 <= len(entries) <= MAX_OPTIONS or any(_has_label(entry[0]) for entry in entries):
         return None
@@ -26,6 +31,22 @@ def read_unlabelled(layout: Layout, number: str, text: Sequence[Line], lines: li
     if any(len(entry) > 1 for entry in entries):
         draft.flag("layout", "The options have no letters, so it is not sure where each one ends.")
     return draft
+
+
+def _in_roman_order(lines: Sequence[Line]) -> dict[str, list[Line]]:
+    """A list (i), (ii) that ends the question. Above other options it would be statements, so it is no run."""
+    entries: dict[str, list[Line]] = {}
+    own: list[Line] = []
+    for line in lines[1:]:
+        label = line.words[0].text
+        name = label.strip("(.)").upper()
+        if ROMAN_VALUES.get(name) == len(entries) + 1 and label[-1] in ".)" and line.words[1:]:
+            own = entries[name] = [line.part(line.words[1:])]
+        elif own and not own[-1].wraps_into(line):
+            return {}
+        elif own:
+            own.append(line)
+    return entries if len(entries) > 1 else {}
 
 
 def _ends_stem(line: Line, below: Line) -> bool:

@@ -90,7 +90,12 @@ def _answers(tasks: list[tuple[str, list[Draft]]], segments: list[Segment], lang
             if len(own) == 1 and not own[0].task:
                 found |= text.single(own[0])
             elif own:
-                found |= text.numbered(own, plain_name(name)) or text.restated(own) or text.in_order(own)
+                found |= (
+                    text.numbered(own, plain_name(name))
+                    or text.restated(own)
+                    or text.grouped(own)
+                    or text.in_order(own)
+                )
     # Numbers that are not the tasks' would still seem to answer the tasks that are one question.
     several = [own for _, own in tasks if len(own) > 1]
     return found if 2 * sum(own[0] in found for own in several) >= len(several) else {}
@@ -149,7 +154,7 @@ class _Text:
     def numbered(self, drafts: Sequence[Draft], task: str, nested: bool = False) -> dict[Draft, Answer]:
         """With `nested`, only numbers such as 4.2 count, which need no heading."""
         own = [(draft.number or "").split(".")[-1].lstrip("0") for draft in drafts]
-        prefix = rf"(?:{re.escape(task)}\.){'' if nested else '?'}"
+        prefix = rf"(?:{re.escape(task)}(?:\.|(?=[a-h]\b))){'' if nested else '?'}"
         for names in (own, [str(at + 1) for at in range(len(own))]):
             labels = [list(_label(prefix, name).finditer(self.text)) for name in names]
             for by_place in (False, True):
@@ -168,6 +173,17 @@ class _Text:
         patterns = (r"(?<!\w)()" + r"\s".join(map(re.escape, words)) + r"[.,]?(\s*[-–—:=→\t])\s*" for words in texts)
         labels = [list(re.finditer(pattern, self.text, re.IGNORECASE)) for pattern in patterns]
         return self._way(drafts, labels, labels[0][0], False) if all(len(own) == 1 for own in labels) else {}
+
+    def grouped(self, drafts: Sequence[Draft]) -> dict[Draft, Answer]:
+        """Each verdict with the statements that have it: `True are 1 and 3, false is 2`."""
+        numbers = rf"\d{{1,2}}\.?(?:(?:, ?| {self.language.pattern('conjunction')} )\d{{1,2}}\.?)*"
+        group = re.compile(rf"({self.language.pattern('true', 'false')})(?::| [^\W\d]+:?| [-–]) ({numbers})")
+        given = [(number, match) for match in group.finditer(self.text) for number in re.findall(r"\d+", match[2])]
+        own = {(draft.number or "").split(".")[-1]: draft for draft in drafts}
+        if sorted(number for number, _ in given) != sorted(own):
+            return {}
+        answers = {own[number]: self._answer(own[number], *match.span(1), False) for number, match in given}
+        return {draft: answer for draft, answer in answers.items() if answer} if all(answers.values()) else {}
 
     def _way(
         self, drafts: Sequence[Draft], labels: list[list[re.Match[str]]], label: re.Match[str], by_place: bool
@@ -211,6 +227,7 @@ class _Text:
 
     def _answer(self, draft: Draft, start: int, stop: int, by_place: bool) -> Answer | None:
         """The longest text from `start` that fits the question, within its row."""
+        start = self._after_question(draft, start, stop)
         row = self.text[start : min(stop, start + MAX_ANSWER_LENGTH)].split("\n")[0]
         ends = [cut.start() for pattern in (re.compile(_WRAP), _ANOTHER_NUMBER) for cut in pattern.finditer(row)]
         for end in sorted({len(row), *ends[:8]}, reverse=True):
@@ -224,6 +241,16 @@ class _Text:
                 self._locate(entry, start, start + end)
                 return entry, replace(meaning, doubt=meaning.doubt or entry.doubt)
         return None
+
+    def _after_question(self, draft: Draft, start: int, stop: int) -> int:
+        """A key may repeat the question before the answer. One that repeats the options too is read by its marks."""
+        words = draft.question.split("\n")[-1].split()
+        if len(words) < 2 or not self.text.startswith(words[0], start):
+            return start
+        repeated = re.compile(r"\s".join(map(re.escape, words)) + r"\s*(?:[-–—:=→]\s)?").match(self.text, start, stop)
+        rest = self.text[repeated.end() : stop] if repeated else ""
+        printed = sum(bool(re.search(rf"(?<!\w){re.escape(option.text[:20])}", rest)) for option in draft.options)
+        return repeated.end() if repeated and printed < 2 and "\t" not in repeated[0] else start
 
     def _locate(self, entry: Entry, start: int, end: int) -> None:
         first, last = (bisect_left(self._places, at, key=lambda place: place[0]) for at in (start + 1, end))
@@ -248,7 +275,7 @@ def _is_full(line: Line) -> bool:
 def _label(prefix: str, name: str) -> re.Pattern[str]:
     """A question's number with what parts it from the answer. A dash right before a digit may be a minus."""
     dash = r"(?:\s*[–—:=→]|-|\s-(?=\s))"
-    parted = "" if name.isdecimal() else rf"(?=[.):\t]|{dash})"
+    parted = "" if name.isdecimal() else rf"(?=[.):\t]|{dash}|(?<=\d.) )"
     return re.compile(
         rf"(?<![\w.,)–—-])(?<![–—-] )(\(?{prefix})0*(?i:{re.escape(name)})(?!\d|[.,]\d){parted}([.)]?{dash}?)[ \t\r]*"
     )

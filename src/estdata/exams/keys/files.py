@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from estdata.cache import Cache
@@ -12,6 +12,7 @@ from estdata.documents.rows import rows_of
 from estdata.errors import InputError
 from estdata.exams.draft import Draft
 from estdata.exams.keys.entries import Entry, read_entries
+from estdata.exams.keys.ranges import ranges_spelt_out
 from estdata.exams.keys.restated import Statements
 from estdata.exams.keys.ruled import top_aligned, versions_stacked
 from estdata.exams.keys.tokens import LETTER, rows_of_grid
@@ -78,7 +79,12 @@ def entries_of(
 ) -> list[Entry]:
     """Letters with no numbers are a key only if there is exactly one for each question."""
     letters = [(row, word) for row in rows if all(LETTER.fullmatch(w.text) for w in row.words) for word in row.words]
-    entries = read_entries(top_aligned(versions_stacked(rows, language)), language, wanted, Statements(drafts))
+    entries = read_entries(
+        top_aligned(versions_stacked(ranges_spelt_out(rows), language)), language, wanted, Statements(drafts)
+    )
+    if not letters:
+        joined = ((row, w) for row in rows if re.fullmatch("[A-H ]+", row.text) for w in row.words)
+        letters = [(row, replace(word, text=letter)) for row, word in joined for letter in word.text]
     if len(letters) != len(drafts) or sum(bool(entry.fields) for entry in entries) > len(drafts) / 2:
         return entries
     return [

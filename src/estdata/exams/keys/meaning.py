@@ -36,7 +36,7 @@ def folded(text: str) -> str:
 
 def meaning_of(text: str, options: Sequence[Option], language: Language, numbers_count: bool = False) -> Meaning:
     """With `numbers_count`, a number is an option's place from 1, even where the options are not numbered."""
-    text = text.strip().rstrip(";,")
+    text = re.sub(r"^(?:[-=]?>|→) ?| [/|]$", "", text.strip().rstrip(";,"))
     if language.regex("annulled").match(text.lstrip("(*")) or re.fullmatch(r"\(?\*+\)?|[-–—]|X", text):
         by_text = _by_text(text, options)
         return by_text if by_text and not by_text.doubt else Meaning(annulled=True)
@@ -44,7 +44,7 @@ def meaning_of(text: str, options: Sequence[Option], language: Language, numbers
     names = {label: at for at, label in enumerate(labels)}
     if numbers_count:
         names |= {str(at + 1): at for at in range(len(options))}
-    elif labels[:1] == ["1"]:
+    elif labels[:1] in (["1"], ["I"]):
         names |= dict(zip(ascii_uppercase, range(len(options)), strict=False))
     bare = fold_letters(text.strip("()[].:* "))
     labelled = bool(options and options[0].label)
@@ -59,6 +59,9 @@ def meaning_of(text: str, options: Sequence[Option], language: Language, numbers
     by_label = Meaning([names[name]]) if both and both[2] and (name := fold_letters(both[1])) in names else None
     if both and by_label and _by_text(both[3], options) == by_label:
         return by_label
+    after = re.fullmatch(r"(.+) \((\w)\)", text)
+    if after and (name := fold_letters(after[2])) in names and _by_text(after[1], options) == Meaning([names[name]]):
+        return Meaning([names[name]])
     if by_verdict := _by_verdict(text, options, language):
         return by_verdict
     parts = re.split(rf"\s*(?:[,;/+&]|\s{language.pattern('conjunction')}\s|\s)\s*", text.strip("(). "))
@@ -69,7 +72,7 @@ def meaning_of(text: str, options: Sequence[Option], language: Language, numbers
     )
     if len(several) > 1 and set(several) <= set(names) and (len(parts) > 1 or several == sorted(set(several))):
         return Meaning(sorted({names[name] for name in several}))
-    if stated := re.match(rf"{language.pattern('answer', 'variant')}\s*[:=–-]?\s*(\S.*)", text):
+    if stated := re.match(rf"{language.pattern('answer', 'variant', 'option', 'question')}\s*[:=–-]?\s*(\S.*)", text):
         return meaning_of(stated[1], options, language, numbers_count)
     labelled_text = _by_label_and_text(text, options, names, language)
     return labelled_text if not by_text or labelled_text.indexes == by_text.indexes else by_text

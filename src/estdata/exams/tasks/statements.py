@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from estdata.documents.drawings import CROSSES
@@ -235,11 +236,15 @@ def _entries(task: Task, rows: Sequence[Line], edge: float) -> list[Entry]:
 def _read_list(task: Task, named_once: bool) -> TaskReading | None:
     """Statements with no table: the verdicts follow each of them, or the instruction names them once."""
     layout = task.layout
-    start = next((index for index in task.span if numbered(layout.lines[index])[0]), task.span.stop)
-    lines = [line for line in layout.lines[start : task.span.stop] if not is_room_to_write(line)]
-    entries = numbered_entries(layout, lines)
+    originals = {_verdicts_last(task, line): line for line in layout.lines[task.span.start : task.span.stop]}
+    lines = [line for line in originals if not is_room_to_write(line)]
+    first = next((at for at, line in enumerate(lines) if numbered(line)[0]), None)
+    entries = _unnumbered_entries(task, lines) if first is None else numbered_entries(layout, lines[first:])
     if len(entries) < 2:
         return None
+    for entry in entries:
+        entry.whole = [originals[line] for line in entry.whole]
+    start = layout.lines.index(entries[0].whole[0], task.span.start)
     choices = [_take_verdicts(task, entry) for entry in entries]
     if not all(choices) and named_once and not any(choices):
         choices = [named_verdicts(layout.text(task.lines_before(start)), layout)] * len(entries)
@@ -249,6 +254,33 @@ def _read_list(task: Task, named_once: bool) -> TaskReading | None:
     texts = [" ".join(word for word in text.split() if not label_is_box(word)) for text in texts]
     end = layout.lines.index(entries[-1].whole[-1], start) + 1
     return TaskReading(task.drafts(start, list(zip(entries, texts, choices, strict=True))), start, end)
+
+
+def _verdicts_last(task: Task, line: Line) -> Line:
+    """`T F 1. ...` reads as `1. ... T F`."""
+    words, language = line.words, task.layout.language
+    for count in (2, 3) if len(words) > 4 and len(words[0].text) < 6 else ():
+        is_pair = language.means(words[0].text, "true") and language.means(words[count - 1].text, "false")
+        if is_pair and numbered(line.part(words[count:]))[0]:
+            shift = line.x1 + 2 * line.size - line.x0
+            return line.part([*words[count:], *(replace(w, x0=w.x0 + shift, x1=w.x1 + shift) for w in words[:count])])
+    return line
+
+
+def _unnumbered_entries(task: Task, lines: Sequence[Line]) -> list[Entry]:
+    """Sentences with no numbers, each ended by a blank or by the verdicts."""
+    entries: list[Entry] = []
+    for at, line in enumerate(lines):
+        if not re.search(rf"[.!?] (?:{BLANK_LINE}|[☐□]|\S+ ?/ ?\S+)$", line.text):
+            continue
+        top = at
+        while top and lines[top].text[0].islower() and lines[top - 1].wraps_into(lines[top]):
+            top -= 1
+        if entries and lines[top - 1] is not entries[-1].whole[-1]:
+            break
+        own = [part for whole in lines[top : at + 1] if (part := whole.after(2 * (whole.words[0].text in "•–-")))]
+        entries.append(Entry(None, own, list(lines[top : at + 1])))
+    return entries
 
 
 def _take_verdicts(task: Task, entry: Entry) -> list[Option]:

@@ -12,7 +12,7 @@ from estdata.exams.markers import Run
 from estdata.exams.passages import split_task_lead
 
 _NUMBER = r"\d{1,2}(?:\.\d{1,2})*"
-_ENTRY = re.compile(rf"(?:(?:{BLANK_LINE}|[☐□])\s*)?(?:\(?({_NUMBER}|[^\W\d])[.)]+(?!\d)|({_NUMBER})(?= |$))")
+_ENTRY = re.compile(rf"(?:(?:{BLANK_LINE}|[☐□]|\(\))\s*)?(?:\(?({_NUMBER}|[^\W\d])[.)]+(?!\d)|({_NUMBER})(?= |$))")
 _SIGN_OF_A_TASK = re.compile(r"__|\.\.\.\.|……|[☐□]|\(1\) ?(?:…|\.\.)|(?:…|\.\.) ?\(1\)")
 _NUMBERED_BESIDE = re.compile(r" \(?(?:\d{1,2}|I)[.)] ")
 PLAIN_HABIT = 20
@@ -106,7 +106,9 @@ def _heads_columns(line: Line) -> bool:
 
 
 def is_room_to_write(line: Line) -> bool:
-    return len(line.text) > 25 and bool(ONLY_BLANKS.fullmatch(line.text))
+    """A long blank line, or one after a word such as `Reason:`."""
+    text, headed = re.subn(r"^[^\W\d]+(?: [^\W\d]+)?: (?=[_.…])", "", line.text)
+    return (len(text) > 25 or bool(headed)) and bool(ONLY_BLANKS.fullmatch(text))
 
 
 def is_answer_grid(line: Line) -> bool:

@@ -1,0 +1,30 @@
+"""Keys that give letters for a range of numbers at once: `1–5: B A C D A`."""
+
+import re
+from collections.abc import Sequence
+
+from estdata.documents.model import Line, Word
+
+_RANGE = re.compile(r"(\d{1,3}) ?[-–—~] ?(\d{1,3})[.:)]? ((?:[A-H][ ,;]*)+)(?= \d|\.?$)")
+
+
+def ranges_spelt_out(rows: Sequence[Line]) -> list[Line]:
+    """Each such row becomes `1. B 2. A ...`, if it has a letter for each number."""
+    return [_spelt_out(row) if _RANGE.match(row.text) else row for row in rows]
+
+
+def _spelt_out(row: Line) -> Line:
+    texts = []
+    for first, last, letters in _RANGE.findall(row.text):
+        numbers, answers = range(int(first), int(last) + 1), re.findall("[A-H]", letters)
+        if len(numbers) != len(answers) or len(numbers) < 3:
+            return row
+        texts += [text for number, answer in zip(numbers, answers, strict=True) for text in (f"{number}.", answer)]
+    step, model = (row.x1 - row.x0) / len(texts), row.words[-1]
+    places = (row.x0 + at * step for at in range(len(texts)))
+    return row.part(
+        [
+            Word(text, x, x + step, row.base, row.size, confidence=model.confidence)
+            for text, x in zip(texts, places, strict=True)
+        ]
+    )
