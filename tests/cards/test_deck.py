@@ -133,6 +133,7 @@ def test_a_letter_under_its_question_is_not_given_to_the_next_scan_in_silence():
         ("D) 100 9", "unit"),
         ("D) ]. Liiv", "stray sign"),
         ("[D]). Liiv", "stray sign"),
+        ("D) 1. Turgenev", "stray sign"),
         ("D) 1924, aastal", "stray sign"),
         ("D) Kevade“", "quotation mark"),
         ("D) gach", "unsure of: gach"),
@@ -144,3 +145,10 @@ def test_a_letter_under_its_question_is_not_given_to_the_next_scan_in_silence():
 def test_damaged_options_are_flagged(option, reason):
     (item,) = read([*CAPITAL[:4], option], back("Riia"))
     assert reason in reasons(item)
+
+
+def test_an_option_number_in_the_middle_of_each_card_is_not_the_card_number():
+    tree = ["", TREE[0], "", "1. Kase         2.   Männi", "3. Vahtra       4.   Tamme"]
+    capital = ["", CAPITAL[0], "", "1. Vilnius      2.   Riia", "3. Helsingi     4.   Valga"]
+    items = read(tree, back("Tamme"), capital, back("Riia"))
+    assert [(len(item.content.options), item.content.answer) for item in items] == [(4, 3), (4, 1)]

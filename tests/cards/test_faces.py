@@ -152,3 +152,14 @@ def test_a_question_mark_is_no_superscript():
 def test_a_tiny_picture_holds_no_card(tmp_path):
     Image.new("RGB", (3, 1)).save(tmp_path / "dot.png")
     assert read_faces(tmp_path / "dot.png", 1, "dot.png", Tesseract("et")) == []
+
+
+@pytest.mark.parametrize(("printed", "read"), [("I.", "1."), ("II", "l|"), ("1.", "1.")])
+def test_bare_strokes_are_a_capital_i(printed, read):
+    snippet, size = snippet_of(f"Karl {printed}")
+    left = int(snippet.boxes[4, 0])
+    words = [
+        OcrWord("Karl", 95, snippet.x, 0, left - 8 - snippet.x, 0),
+        OcrWord(read, 95, left, 0, snippet.x1 - left, 0),
+    ]
+    assert proofed(snippet, words, size)[1].text == printed

@@ -14,8 +14,8 @@ from estdata.exams.excerpts import Excerpt, pieces_of
 from estdata.items import Candidate, Choice, Notice, Origin, Reading, SourceInfo
 from estdata.languages import Language
 
-# At either end, or a comma for the full stop of an ordinal.
-_STRAY_SIGN = re.compile(r"\ufffd|^[])}:;,|°]|^\.(?!\.)|^[-–—] | [-–—]$|^\d+, [^\W\dA-Z]")
+# At either end, a comma for the full stop of an ordinal, or a 1 for the initial I.
+_STRAY_SIGN = re.compile(r"\ufffd|^[])}:;,|°]|^\.(?!\.)|^[-–—] | [-–—]$|^\d+, [^\W\dA-Z]|^1\. ?[A-ZÕÄÖÜŠŽ]")
 
 
 def read_deck(faces: Sequence[Face], language: Language) -> tuple[Reading, list[Excerpt]]:

@@ -50,6 +50,7 @@ def proofed(snippet: Snippet, read: list[OcrWord], size: float) -> list[OcrWord]
             nearest = int(np.argmin([abs(word.left + word.width / 2 - box[0]) for word in words]))
             words[nearest] = words[nearest]._replace(confidence=0)
     words.sort(key=lambda word: word.left)
+    words[1:] = [_capital_i(snippet, word, boxes) for word in words[1:]]
     if words[0].text[0].isalnum() and _opens_with_low_quote(snippet, boxes[0], size):
         words[0] = words[0]._replace(text="„" + words[0].text)
     return words
@@ -125,6 +126,15 @@ def _checked(snippet: Snippet, word: OcrWord, boxes: Array, size: float) -> list
                 word._replace(text=word.text[cut:], left=left, width=word.left + word.width - left),
             ]
     return [word]
+
+
+def _capital_i(snippet: Snippet, word: OcrWord, boxes: Array) -> OcrWord:
+    """An initial or a Roman numeral of bare strokes comes out as 1, l or |. It is doubted either way."""
+    if re.fullmatch(r"(?=I*[|l])[|lI]{1,3}[.,?]?", word.text):
+        return word._replace(text=re.sub("[|l]", "I", word.text), confidence=0)
+    if word.text == "1." and _match(snippet, boxes[abs(boxes[:, 0] - word.left).argmin()], "I1").character == "I":
+        return word._replace(text="I.", confidence=0)
+    return word
 
 
 def _is_unlike(snippet: Snippet, box: Array, character: str) -> bool:

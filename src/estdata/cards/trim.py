@@ -72,7 +72,7 @@ class Trim:
         """The number that this cell would be, if it stood where the deck has its numbers."""
         match = _NUMBER.fullmatch(cell.text)
         labelled = match and match[1] and label_of(match[1]) and match[1][0].upper() in "ABCDEF"
-        if not match or labelled or self._language.regex("answer").match(cell.text):
+        if not match or labelled or _leads_text(cell, lines) or self._language.regex("answer").match(cell.text):
             return None
         return None if not (match[1] == "#" or match[3]) and _follows_text(cell, lines) else match[2].lstrip("0")
 
@@ -145,6 +145,13 @@ def _is_smudge(cell: Line) -> bool:
     return not any(count for count, _ in letters) or (
         not is_character and not _LABELLED.match(cell.text) and all(n <= 2 and sure < 45 for n, sure in letters)
     )
+
+
+def _leads_text(cell: Line, lines: list[Line]) -> bool:
+    """An option's number may stand well before its text."""
+    words = (word for line in lines for word in line.words if abs(word.base - cell.base) < 0.4 * cell.size)
+    is_label = bool(re.fullmatch(r"[1-6]\.?", cell.text)) and not _at_edge(cell)
+    return is_label and any(0 < word.x0 - cell.x1 < 3 * cell.size for word in words)
 
 
 def _follows_text(cell: Line, lines: list[Line]) -> bool:
