@@ -54,7 +54,7 @@ def flag_doubts(drafts: Sequence[Draft], language: Language) -> None:
 
 def _has_stray_labels(draft: Draft) -> bool:
     """Letters left in the question on lines of their own, or left at the start of every option."""
-    if len(re.findall(r"(?m)^\(?[A-Da-d][.)]?$", draft.question)) > 1:
+    if len(re.findall(r"(?m)^\(?[A-Da-d][.)]?$", draft.question)) > 1 or draft.question.endswith(" A B C"):
         return True
     firsts = [label_of(option.text.split()[0]) if " " in option.text else None for option in draft.options]
     names = "".join(label.name if label else "?" for label in firsts)

@@ -11,7 +11,7 @@ from estdata.documents.model import Column, Line, Word
 MAX_STEM_LINES = 4
 MAX_LINES_APART = 8
 _NUMBER = re.compile(r"\(?\d{1,3}(?:\.\d{1,2})?[.):]?")
-_FIRST_OPTION_INSIDE = re.compile(r" \(?[Aa][.)] | A ")
+_FIRST_OPTION_INSIDE = re.compile(r" \(?[Aa][.)] | A |\d a \S.* \d+\.? a ")
 
 
 def unfolded(lines: Sequence[Line]) -> list[Line]:
@@ -34,7 +34,11 @@ def _opens_cell(words: Sequence[Word], at: int) -> bool:
 def _named(line: Line, name: str) -> list[int]:
     """The places of the labels with this name that have a text after them."""
     labels = ((at, label_of(word.text)) for at, word in enumerate(line.words[:-1]))
-    named = (at for at, label in labels if label and label.name == name and (label.wrapper or label.kind == "upper"))
+    named = (
+        at
+        for at, label in labels
+        if label and label.name == name and (label.wrapper or label.kind == "upper" or line.words[at].style.bold)
+    )
     return [at for at in named if not _NUMBER.fullmatch(line.words[at + 1].text) or line.words[at + 1].text.isdecimal()]
 
 

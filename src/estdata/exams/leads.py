@@ -152,5 +152,5 @@ def _put_instruction_first(layout: Layout, lead: Lead, drafts: Sequence[Draft]) 
             draft.question = re.sub(BLANK_LINE, BLANK, draft.question)
         # A mere title, such as `History`, adds nothing to a whole sentence.
         is_needed = is_instruction(layout, instruction) or "?" in instruction or len(draft.question.split()) < 3
-        if says_more and is_needed and "?" not in draft.question:
+        if says_more and is_needed and draft.question and "?" not in draft.question:
             draft.question = f"{instruction}\n{draft.question}".strip()

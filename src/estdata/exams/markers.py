@@ -248,7 +248,11 @@ def _window(markers: list[Marker], at: int) -> list[Marker]:
             )
             hangs = len(window) > 1 and marker.aligned(previous.text_x) and marker.label.kind != "digit"
             is_clear = marker.distinct or marker.label.wrapper or marker.first or not first.distinct
-            if inline or (marker.leads and not hangs and is_clear):
+            if (
+                inline
+                or (first.first and marker.aligned(first.x) and marker.index > first.index)
+                or (marker.leads and not hangs and is_clear)
+            ):
                 break
         window.append(marker)
     return window[1:]

@@ -8,8 +8,8 @@ from itertools import groupby, pairwise
 from estdata.documents.labels import Label, label_of
 from estdata.documents.model import Line, Word
 
-_GLUED = re.compile(r"([*+]?)(\(?[^\W_]\)|[A-Ha-h]\.(?=[^\W_][^.]|\d)|[☐□☒☑○\uf000-\uf0ff])(?=[^.,;:)]|$)")
-_MAY_BE_DAMAGED = re.compile(r" (?:[)\].](?:-| |$)|[*+]\S{1,4} |[*+]?(?:\(?\w\)|[A-Ha-h]\.|[☐□☒☑○\uf000-\uf0ff])\S)")
+_GLUED = re.compile(r"([*+]?)(\(?[^\W_]\)|[A-Ha-h]\.(?=[^\W_][^.]|\d)|[☐□☒☑○⊠◯❑\uf000-\uf0ff])(?=[^.,;:)]|$)")
+_MAY_BE_DAMAGED = re.compile(r" (?:[)\].](?:-| |$)|[*+]\S{1,4} |[*+]?(?:\(?\w\)|[A-Ha-h]\.|[☐□☒☑○⊠◯❑\uf000-\uf0ff])\S)")
 _DIGITS_IN_BOXES = re.compile(r"\d \d(?: \. \d)?(?= [^\W\d])")
 _MISREAD = {"A": "4ÄÅ^", "B": "836ß", "C": "©€O0G6EQ(", "D": "0OQPÕA", "E": "ÉF£€", "1": "IL|İ!", "5": "S$"}
 _MISREAD_LABEL = re.compile(r"[(\[{]?(\S)\S?[).,}\]:]{1,2}")

@@ -73,11 +73,11 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     layout = Layout(without_line_numbers(reading_order(pages, task_dividers(pages, language))), language)
     stop = key_start(layout)
     drafts, end = read_questions(layout, stop)
-    drafts = [draft for draft in drafts if not _is_example(draft)]
+    drafts = [draft for draft in drafts if not _is_example(draft, language)]
     first = next((draft.lines[0] for draft in drafts if draft.options and not draft.tentative), None)
     first = first or next((draft.lines[0] for draft in drafts if draft.options), None)
     title = takewhile(lambda line: first and (line.column, line.base) != (first.column, first.base), layout.lines)
-    headers = [line.text for line in title if len(line.words) < 12]
+    headers = [line.text for line in title if len(line.words) < 12] + _boxed_names(pages[0], language)
     headers += [
         line.text
         for page in pages
@@ -147,12 +147,26 @@ def _best_lookup(
     return Lookup() if key is None and too_few and not best.problem else best
 
 
+def _boxed_names(page: Page, language: Language) -> list[str]:
+    """A cover may print `Booklet series` with a large letter under or beside it."""
+    captions = [f for f in page.fragments if len(f.words) < 5 and language.means(f.words[-1].text, "variant")]
+    return [
+        f"{caption.text} {name.text}"
+        for caption in captions
+        for name in page.fragments
+        if re.fullmatch(r"[A-Z]|\d", name.text) and name.size > 1.3 * caption.size
+        if 0 <= name.base - caption.base < 2.5 * name.size and caption.x0 - 10 < name.x0 < caption.x1 + 2 * name.size
+    ]
+
+
 def _is_sure(draft: Draft, lookup: Lookup) -> bool:
     return bool(draft.options) and (not draft.tentative or bool(lookup.meanings.get(draft)))
 
 
-def _is_example(draft: Draft) -> bool:
-    return bool(re.fullmatch(r"(?:.*\.)?0+", draft.number or ""))
+def _is_example(draft: Draft, language: Language) -> bool:
+    if not draft.number:
+        return any(language.means(line.words[0].text, "example") for line in draft.lines[:4])
+    return bool(re.fullmatch(r"(?:.*\.)?0+", draft.number))
 
 
 def _key_views(paper: Paper, key: Key | None) -> list[list[Line]]:

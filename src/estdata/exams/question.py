@@ -32,10 +32,12 @@ class BlockReader:
         tags = []
         for block in blocks:
             stem = block.text_lines(self.layout, self.layout.runs_in(block.span)[0].start)
-            if len(stem) > 1 and len(stem[0].words) <= 2 and not stem[0].text.endswith(SENTENCE_END):
+            # Beside `Question 3` there may be more: its code, level and points.
+            longest = 8 if block.number and block.number.keyword and block.number.rest else 2
+            if len(stem) > 1 and len(stem[0].words) <= longest and not stem[0].text.endswith(SENTENCE_END):
                 tags += [stem[0].text] * (not stem[1].text[0].islower())
-        counts = Counter(tags)
-        tags = [tag for tag in tags if counts[tag] > 1 or _CODE.fullmatch(tag)]
+        counts = Counter(re.sub(r"\d+", "#", tag) for tag in tags)
+        tags = [tag for tag in tags if counts[re.sub(r"\d+", "#", tag)] > 1 or _CODE.fullmatch(tag)]
         return set(tags) if len(tags) >= max(3, 0.6 * len(blocks)) else set()
 
     def option_runs(self, block: Block) -> list[Run]:

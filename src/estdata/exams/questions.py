@@ -13,6 +13,7 @@ from estdata.exams.leads import Leads
 from estdata.exams.numbering import Number
 from estdata.exams.passages import announced_at, end_of_statement, paragraphs, passage_after_open_question
 from estdata.exams.question import BlockReader
+from estdata.exams.question_table import read_question_table
 from estdata.exams.sections import Section, split_sections
 from estdata.exams.tasks import read_task
 from estdata.exams.tasks.task import TaskReading
@@ -29,6 +30,8 @@ class _Found:
 
 def read_questions(layout: Layout, stop: int) -> tuple[list[Draft], int]:
     """The questions above line `stop`, open ones too, and the index of the line after the last closed one."""
+    if rows := read_question_table(layout, stop):
+        return rows, layout.lines.index(rows[-1].lines[-1]) + 1
     sections = split_sections(layout, stop)
     blocks = [split_blocks(layout, section, section.span) for section in sections]
     reader = _Reader(layout, BlockReader(layout, [block for own in blocks for block in own if block.number]))
@@ -75,12 +78,26 @@ class _Reader:
     def read_section(self, section: Section, blocks: list[Block]) -> list[_Found]:
         items = self._read_as_task(section) or list(self._read_blocks(section, blocks))
         drafts = [draft for item in items for draft in item.drafts]
+        self._name_lettered_parts(items)
         if section.kind == "task" and not any(draft.number for draft in drafts):
             for ordinal, draft in enumerate(drafts, 1):
                 draft.number = str(ordinal)
         for draft in drafts if len(drafts) > 1 or blocks[0].number is None else ():
             draft.task = draft.task or section.name
         return items
+
+    def _name_lettered_parts(self, items: list[_Found]) -> None:
+        """Questions a), b) right under a number are that task's, even where it does not look like a heading."""
+        task = None
+        for item in items:
+            draft = item.drafts[0]
+            if draft.task or not (draft.number or "").isalpha():
+                task = None
+                continue
+            if draft.number in ("a", "A"):
+                above = self.layout.numbers_in(range(max(item.span.start - 4, 0), item.span.start))
+                task = above[-1].text if above and above[-1].text.isdecimal() else None
+            draft.task = task
 
     def _read_as_task(self, section: Section) -> list[_Found]:
         layout, span = self.layout, section.span
@@ -142,8 +159,10 @@ class _Reader:
         runs = layout.runs_in(first.span)
         if last == 0 and not (runs and runs[0].start == first.span.start < runs[0].last):
             return None
-        for until in dict.fromkeys((last, max(last - 1, 0))):
-            reading = read_task(layout, None, range(start, blocks[until].span.stop))
+        # The last entry's block may hold the next task's heading and options.
+        headings = [index for index in blocks[last].body if layout.lines[index].bold][:1] if last > 1 else []
+        for stop in dict.fromkeys((*headings, blocks[last].span.stop, blocks[max(last - 1, 0)].span.stop)):
+            reading = read_task(layout, None, range(start, stop))
             if reading and len(reading.drafts) > 1 and reading.start <= first.span.start:
                 return self._task(reading, start, None)
         return None

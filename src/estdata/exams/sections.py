@@ -47,7 +47,7 @@ def split_sections(layout: Layout, stop: int) -> list[Section]:
     starts = {number.index: Section("task", range(0), number.text, number.rest, number) for number in tasks}
     name = r"(\d{1,2}|[IVX]{1,4}|[A-H])"
     word = language.pattern("part")
-    part = re.compile(rf"(?:{word} {name}|{name}\.? {word})(?:[.:]| [-–(]|$| (?=[^\W\d]{{2}}))")
+    part = re.compile(rf"(?:{word} {name}|{name}(?:\.? |-){word})(?:[.:]| [-–(]|$| (?=[^\W\d]{{2}}))")
     for index, line in enumerate(layout.lines[:stop]):
         if len(line.words) <= 12 and (match := part.match(line.text)) and not line.text[0].islower():
             rest = line.after(match.end())
@@ -79,7 +79,7 @@ def _unnamed_tasks(layout: Layout, numbers: list[Number], stop: int) -> list[Num
     """Numbers of one look that count 1, 2, 3 through the paper, with numbered questions of another look under them."""
     families: dict[object, list[Number]] = defaultdict(list)
     for number in numbers:
-        if len(number.path) == 1:
+        if len(number.path) == 1 and not number.text.isalpha():
             size = 0 if number.line.page.scanned else round(number.size)
             families[number.keyword, number.wrapper, number.bold, size, round(number.line.indent / 12)].append(number)
     total = len(layout.runs_in(range(stop)))

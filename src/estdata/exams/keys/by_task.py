@@ -26,6 +26,7 @@ from estdata.languages import Language
 
 MAX_WAYS = 50
 MAX_ANSWER_LENGTH = 1000
+_NAME = r"(?:\d{1,2}|\b[^\W\d]\b)"
 _WRAP = "\r"
 _ANOTHER_NUMBER = re.compile(r"[;,.]?\s+(?=\(?\d{1,3}(?:\.\d+)?(?:[.):]|\s?[-–—])\s?\w)")
 _NUMBER_CELL = re.compile(r"\(?\d{1,3}(?:\.\d+)?[.)]?")
@@ -49,7 +50,11 @@ def look_up_by_task(
         found = max((_answers(tasks, own, language) for own in segmentations(table, language)), key=len, default={})
         for name, own in tasks:
             if own and own[0] not in found and Counter(other for other, _ in tasks)[name] == 1:
-                found |= whole.numbered(own, name, nested=True)
+                # Numbers that run on through the paper need no heading either.
+                runs_on = (
+                    len(own) > 2 and len({draft.number for draft in closed}) == len(closed) and own[0].number != "1"
+                )
+                found |= whole.numbered(own, name, nested=True) or (whole.numbered(own, "") if runs_on else {})
     return Lookup(
         {draft: replace(entry, variant=variant) for draft, (entry, _) in found.items()},
         {draft: meaning for draft, (_, meaning) in found.items()},
@@ -176,9 +181,11 @@ class _Text:
 
     def grouped(self, drafts: Sequence[Draft]) -> dict[Draft, Answer]:
         """Each verdict with the statements that have it: `True are 1 and 3, false is 2`."""
-        numbers = rf"\d{{1,2}}\.?(?:(?:, ?| {self.language.pattern('conjunction')} )\d{{1,2}}\.?)*"
-        group = re.compile(rf"({self.language.pattern('true', 'false')})(?::| [^\W\d]+:?| [-–]) ({numbers})")
-        given = [(number, match) for match in group.finditer(self.text) for number in re.findall(r"\d+", match[2])]
+        numbers = rf"{_NAME}\.?(?:(?:, ?| {self.language.pattern('conjunction')} ){_NAME}\.?)*"
+        group = re.compile(
+            rf"({self.language.pattern('true', 'false')})(?::|(?: [^\W\d]{{2,}}){{1,2}}:?| [-–]) ({numbers})"
+        )
+        given = [(number, match) for match in group.finditer(self.text) for number in re.findall(_NAME, match[2])]
         own = {(draft.number or "").split(".")[-1]: draft for draft in drafts}
         if sorted(number for number, _ in given) != sorted(own):
             return {}
@@ -227,11 +234,15 @@ class _Text:
 
     def _answer(self, draft: Draft, start: int, stop: int, by_place: bool) -> Answer | None:
         """The longest text from `start` that fits the question, within its row."""
-        start = self._after_question(draft, start, stop)
+        start, asked_at = self._after_question(draft, start, stop), start
         row = self.text[start : min(stop, start + MAX_ANSWER_LENGTH)].split("\n")[0]
         ends = [cut.start() for pattern in (re.compile(_WRAP), _ANOTHER_NUMBER) for cut in pattern.finditer(row)]
         for end in sorted({len(row), *ends[:8]}, reverse=True):
             fields = [" ".join(text.split()).rstrip(";,") for text in row[:end].split("\t") if text.strip()]
+            if len(draft.options) == 2 and fields in (["-"], ["–"]) and re.search(r"\s\+\s", self.text):
+                fields = ["−"]
+            if start > asked_at:
+                fields = fields[:1]  # the other list may be printed again beside the answer
             until = next((at for at in range(1, len(fields)) if _NUMBER_CELL.fullmatch(fields[at])), len(fields))
             entry = Entry(draft.number or "", fields[:until], draft.task)
             meaning = entry_meaning(draft, entry, self.language, by_place) if fields else None
@@ -245,11 +256,18 @@ class _Text:
     def _after_question(self, draft: Draft, start: int, stop: int) -> int:
         """A key may repeat the question before the answer. One that repeats the options too is read by its marks."""
         words = draft.question.split("\n")[-1].split()
-        if len(words) < 2 or not self.text.startswith(words[0], start):
+        if not words or not self.text.startswith(words[0], start):
             return start
-        repeated = re.compile(r"\s".join(map(re.escape, words)) + r"\s*(?:[-–—:=→]\s)?").match(self.text, start, stop)
-        rest = self.text[repeated.end() : stop] if repeated else ""
-        printed = sum(bool(re.search(rf"(?<!\w){re.escape(option.text[:20])}", rest)) for option in draft.options)
+        repeated = re.compile(r"\s".join(map(re.escape, words)) + r"(?!\w)\s*(?:[-–—:=→] )?").match(
+            self.text, start, stop
+        )
+        rest = self.text[repeated.end() : min(stop, repeated.end() + MAX_ANSWER_LENGTH)] if repeated else ""
+        on_its_line = repeated is not None and repeated[0][-1] == " " and re.match(r"\w[.)]?[\t\n\r]", rest)
+        printed = (
+            0
+            if on_its_line
+            else sum(bool(re.search(rf"(?<!\w){re.escape(option.text[:20])}", rest)) for option in draft.options)
+        )
         return repeated.end() if repeated and printed < 2 and "\t" not in repeated[0] else start
 
     def _locate(self, entry: Entry, start: int, end: int) -> None:

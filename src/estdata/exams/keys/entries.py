@@ -91,7 +91,7 @@ class _Reader:
     def read(self) -> list[Entry]:
         at = 0
         while at < len(self.rows):
-            at += self._read_across(at) or self._read_solution(at) or self._read_row(at)
+            at += self._read_across(at) or self._read_solution(at) or self._read_each_version(at) or self._read_row(at)
         entries = [entry for entry in self.entries if entry not in self.under_several] + self._by_version()
         return sorted(entries, key=lambda entry: entry.place)
 
@@ -143,6 +143,19 @@ class _Reader:
         label = replace(row.words[0], text=task)
         self.entries.append(Entry(task, [row.text], None, self._variant(), None, row, (at, 0, at), [row], label))
         return 2
+
+    def _read_each_version(self, at: int) -> int:
+        """Under a task, one line may answer every version: `Version A: C   Version B: D`."""
+        row, headings = self.rows[at], self.headings.get(self.rows[at], [])
+        answers = [word for before, word in pairwise(row.words) if before.text[-1] == ":" and is_letter(word)]
+        if len(self.tasks) != 1 or len(headings) < 2 or len(answers) != len(headings):
+            return 0
+        task = self.tasks[0][1]
+        self.entries = [e for e in self.entries if task != (e.task or e.number) or e.row in self.headings]
+        for heading, word in zip(headings, answers, strict=True):
+            label, cells = replace(row.words[0], text=task), [row.part([word])]
+            self.entries.append(Entry(task, [word.text], None, heading.variant, None, row, (at, 0, at), cells, label))
+        return 1
 
     def _variant(self) -> Variant | None:
         return self.versions[0].variant if self.versions else None

@@ -50,6 +50,7 @@ def look_up(drafts: Sequence[Draft], entries: Sequence[Entry], language: Languag
     for draft, entry in lookup.entries.items():
         if draft.options:
             lookup.meanings[draft] = entry_meaning(draft, entry, language, counts)
+    _doubt_parts_taken_for_wholes(lookup, entries)
     repeated = Counter(_address(entry) for entry in entries)
     if not lookup.entries and any(count > 1 for count in repeated.values()):
         lookup.problem = "The key has several sets of answers; name the booklet's version with --variant."
@@ -62,6 +63,13 @@ def look_up(drafts: Sequence[Draft], entries: Sequence[Entry], language: Languag
         ):
             lookup.unused.append(entry)
     return lookup
+
+
+def _doubt_parts_taken_for_wholes(lookup: Lookup, entries: Sequence[Entry]) -> None:
+    sizes = Counter(entry.task for entry in entries if entry.fields)
+    for draft, entry in lookup.entries.items():
+        if draft.options and not draft.task and entry.task == draft.number and sizes[entry.task] > 1:
+            lookup.meanings[draft].doubt = "The key has several answers for this task, which was read as one question."
 
 
 def _read_minus_signs(entries: dict[Draft, Entry]) -> None:

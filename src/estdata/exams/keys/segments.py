@@ -26,9 +26,12 @@ class Segment:
 
 def segmentations(rows: Sequence[Row], language: Language) -> Iterator[list[Segment]]:
     """By headings such as `Task 3`, or else by each kind of number that counts up through the key."""
+    rows = _ordinals_as_numbers(rows, language)
     for cue in ("task", "part"):
         word = language.pattern(cue)
-        heading = re.compile(rf"{word}\.? ?(?:{language.pattern('number')}\.? ?)?{_NAME}[.:]?|{_NAME}\.? {word}[.:]?")
+        heading = re.compile(
+            rf"{word}\.? ?(?:{language.pattern('number')}\.? ?)?{_NAME}[.:]?|{_NAME}\.?[ -]{word}[.:]?"
+        )
         rows = _one_under_another(rows, heading)
         matches = {at: match for at, row in enumerate(rows) if (match := heading.match(row.cells[0].lines[0].text))}
         if len(matches) > (cue == "part"):
@@ -44,6 +47,22 @@ def segmentations(rows: Sequence[Row], language: Language) -> Iterator[list[Segm
         values = [int(plain_name(name)) for name, _ in starts.values() if plain_name(name).isdecimal()]
         if len(set(values)) > 1 and all(a <= b for a, b in pairwise(values)):
             yield _cut(rows, starts)
+
+
+def _ordinals_as_numbers(rows: Sequence[Row], language: Language) -> Sequence[Row]:
+    """Headings such as `First task` and `Second task` count in the order that they come in."""
+    ordinal = re.compile(rf"(?![IVX]+ )[^\W\d]{{4,}} {language.pattern('task')}[.:]?(?: \(.*\))?")
+    cells = [cell for row in rows for cell in row.cells if ordinal.fullmatch(cell.text) and cell.text[0].isupper()]
+    words = list(dict.fromkeys(cell.words[0].text for cell in cells))
+    if len(words) < 2:
+        return rows
+
+    def numbered(cell: Cell) -> Cell:
+        first, *rest = cell.words
+        number = replace(first, text=f"{words.index(first.text) + 1}.")
+        return replace(cell, lines=[cell.lines[0].part([number, *rest])])
+
+    return [replace(row, cells=[numbered(cell) if cell in cells else cell for cell in row.cells]) for row in rows]
 
 
 def _one_under_another(rows: Sequence[Row], heading: re.Pattern[str]) -> list[Row]:

@@ -3,14 +3,14 @@
 import re
 
 from estdata.documents.prose import SENTENCE_END
-from estdata.exams.draft import Option
 from estdata.exams.layout import BLANK_LINE
+from estdata.exams.tasks.gaptext import IN_BRACKETS, bracketed_options
 from estdata.exams.tasks.task import Entry, Task, TaskReading, numbered, numbered_entries
 from estdata.items import BLANK
 
 _WORD = r"[^\W\d_]+(?:[-'’][^\W\d_]+)*"
-_MAY_HOLD_CHOICES = re.compile(r"/|\([^()]+,")
-_IN_BRACKETS = re.compile(r"\(([^()]+[/,][^()]+)\)")
+_MAY_HOLD_CHOICES = re.compile(r"[/|]|\(.+[,;]")
+_IN_BRACKETS = re.compile(IN_BRACKETS)
 _SINGLE_WORDS = re.compile(rf"({_WORD}(?: ?/ ?{_WORD})+)")
 
 
@@ -29,14 +29,14 @@ def read_alternatives(task: Task) -> TaskReading | None:
     questions, unsure = [], False
     for entry in entries:
         text = " ".join(layout.text(entry.lines).split())
-        marked = _IN_BRACKETS.search(text) or _in_another_font(entry, text)
+        marked = _IN_BRACKETS.search(text) or _on_their_own_line(entry, text) or _in_another_font(entry, text)
         choices = marked or _SINGLE_WORDS.search(text)
         if not choices or "/" in text.replace(choices[0], "", 1):
             return None
-        if len(text.split()) - len(choices[0].split()) < 2 or not text.endswith(SENTENCE_END):
+        if len(text.split()) - len(choices[0].split()) < 2 or not _with_gap(text, choices).endswith(SENTENCE_END):
             return None
         unsure |= not marked
-        options = [Option("", choice.strip()) for choice in choices[1].split("/" if "/" in choices[1] else ",")]
+        options = bracketed_options(choices[1])
         questions.append((entry, _with_gap(text, choices), options))
     if len({tuple(option.text for option in options) for _, _, options in questions}) < 2:
         return None
@@ -47,6 +47,11 @@ def read_alternatives(task: Task) -> TaskReading | None:
         if unsure:
             draft.flag("layout", "Nothing shows where the choices begin and end; each was taken to be one word.")
     return TaskReading(drafts, start, start + sum(len(entry.whole) for entry in entries))
+
+
+def _on_their_own_line(entry: Entry, text: str) -> re.Match[str] | None:
+    is_under = len(entry.lines) > 1 and entry.lines[-2].text.endswith(SENTENCE_END) and "/" in entry.lines[-1].text
+    return re.search(f"({re.escape(entry.lines[-1].text)})$", text) if is_under else None
 
 
 def _in_another_font(entry: Entry, text: str) -> re.Match[str] | None:
@@ -63,6 +68,8 @@ def _in_another_font(entry: Entry, text: str) -> re.Match[str] | None:
 
 def _with_gap(text: str, choices: re.Match[str]) -> str:
     before, after = text[: choices.start()], text[choices.end() :]
-    if re.search(BLANK_LINE, text):
-        return re.sub(BLANK_LINE, BLANK, before.rstrip() + after, count=1)
+    if re.search(BLANK_LINE, before):
+        return re.sub(BLANK_LINE, BLANK, before.rstrip(), count=1) + after
+    if re.search(BLANK_LINE, after):
+        return before.rstrip() + re.sub(BLANK_LINE, BLANK, after, count=1)
     return before + BLANK + after

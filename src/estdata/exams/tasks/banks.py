@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from estdata.documents.model import Line
 from estdata.exams.draft import Option
+from estdata.exams.markers import Run
 from estdata.exams.options import read_options
 from estdata.exams.tasks.gaptext import (
     GAP_FORMS,
@@ -17,6 +19,8 @@ from estdata.exams.tasks.gaptext import (
 from estdata.exams.tasks.task import Task, TaskReading, is_answer_grid, numbered, numbered_entries
 from estdata.items import BLANK
 
+MIN_BANK = 3
+
 
 def read_sentences_with_bank(task: Task) -> TaskReading | None:
     """Numbered sentences with a gap each, and a bank of words that have no letters."""
@@ -24,11 +28,13 @@ def read_sentences_with_bank(task: Task) -> TaskReading | None:
     start = next((at for at, line in enumerate(lines) if line is not task.title and numbered(line)[0]), len(lines))
     if task.runs and not task.is_one_list:
         return None
-    bank, used = _unlettered_bank(task, [line for line in lines if not numbered(line)[0]])
+    bank, used = _unlettered_bank([line for line in lines if line is not task.title])
     entries = numbered_entries(layout, [line for line in lines[start:] if line not in used])
     texts = [" ".join(layout.text(entry.lines).split()) for entry in entries]
     if not 2 <= len(entries) <= len(bank) + 1 or any(len(UNNUMBERED.findall(text)) != 1 for text in texts):
         return None
+    if layout.lines.index(entries[0].whole[0]) < layout.lines.index(used[0]) < layout.lines.index(entries[-1].whole[0]):
+        return None  # the first sentence's own choices
     top = min(layout.lines.index(line) for line in (used[0], lines[start]))
     questions = [(entry, UNNUMBERED.sub(BLANK, text), bank) for entry, text in zip(entries, texts, strict=True)]
     drafts = task.drafts(top, questions)
@@ -39,13 +45,14 @@ def read_sentences_with_bank(task: Task) -> TaskReading | None:
 
 def read_text_with_bank(task: Task) -> TaskReading | None:
     layout, lines = task.layout, task.lines_before(task.span.stop)
-    if task.runs:
-        block = read_options(layout, task.runs[0], task.runs[0].last + 1 if _is_grid(task) else task.span.stop)
+    run = next(iter(task.runs or layout.runs_in(task.span)), None)
+    if run:
+        block = read_options(layout, run, run.last + 1 if _is_grid(run) else task.span.stop)
         bank, used = block.options, layout.lines[block.start : block.end]
         if block.beside:
             return None
     else:
-        bank, used = _unlettered_bank(task, lines)
+        bank, used = _unlettered_bank(lines)
     rest = without_grids([line for line in lines if line not in used])
     listed = (
         sum(bool(numbered(line)[0]) and not GAP_FORMS[3].match(line.text) and line.text[0] != "(" for line in rest) >= 2
@@ -57,14 +64,14 @@ def read_text_with_bank(task: Task) -> TaskReading | None:
     if not any(re.search(r"[^\W\d_]", found[0].sentence(number).replace(BLANK, "")) for number in found[0].numbers):
         return None  # room for a heading over each paragraph, which is matching
     blanks = any(re.search(ROOM, line.text) for line in rest)
-    if task.runs and (not (asks or blanks) or _are_combinations(bank, len(found[0].numbers))):
+    if run and (not (asks or blanks) or _are_combinations(bank, len(found[0].numbers))):
         return None
     drafts = gap_drafts(*found, {number: [Option(o.label, o.text) for o in bank] for number in found[0].numbers}, lines)
     return TaskReading(drafts, task.span.start, task.span.stop)
 
 
-def _is_grid(task: Task) -> bool:
-    return task.runs[0].last - task.runs[0].start + 1 < len(task.runs[0].markers)
+def _is_grid(run: Run) -> bool:
+    return run.last - run.start + 1 < len(run.markers)
 
 
 def _are_combinations(options: Sequence[Option], gaps: int) -> bool:
@@ -77,21 +84,36 @@ def _are_combinations(options: Sequence[Option], gaps: int) -> bool:
     return listed or len(set(words)) < 0.7 * len(words)
 
 
-def _unlettered_bank(task: Task, lines: Sequence[Line]) -> tuple[list[Option], list[Line]]:
-    """Words set apart by commas, bullets or space, on lines of their own."""
-    bank: list[Option] = []
-    used: list[Line] = []
-    for line in lines:
-        cells = line.cells(0.9)
-        text = re.sub(r"^[^\W\d]+(?: [^\W\d]+)?: ", "", line.text)
-        words = [cell.text for cell in cells] if len(cells) > 1 else re.split(r"\s*[,;•·|/]\s*", text.rstrip(".,;"))
-        plain = not re.search(rf"{ROOM}|\(\d|[.?!] ", text) and all(0 < len(word.split()) <= 3 for word in words)
-        follows = bool(used) and lines[lines.index(line) - 1] is used[-1]
-        if (
-            plain
-            and not is_answer_grid(line)
-            and ((len(words) >= 3 and not used) or (follows and (len(words) > 1 or used[-1].text[-1] == ",")))
-        ):
-            bank += [Option("", word.strip(",;")) for word in words]
-            used.append(line)
-    return bank, used
+def _unlettered_bank(lines: Sequence[Line]) -> tuple[list[Option], list[Line]]:
+    """The first three or more words in a row, a grid or a column, with the lines that hold them and their title."""
+    for start, line in enumerate(lines):
+        words, used = _bank_words(line), [line]
+        if not words or (len(words) == 1 and (line.bold or line.text.isupper())):
+            continue
+        for above, below in pairwise(lines[start:]):
+            more = _bank_words(below)
+            is_alike = bool(more) and below.bold == line.bold and more[0][0].isupper() <= words[0][0].isupper()
+            if not (is_alike or len(more) > 1) or numbered(below)[0] or below.base - above.base > 3 * below.size:
+                break
+            words, used = words + more, [*used, below]
+        if len(words) >= MIN_BANK:
+            title = lines[start - 1]
+            is_title = start > 1 and len(title.words) <= 2 and not title.text.endswith((".", "?"))
+            return [Option("", word) for word in words], [title] * is_title + used
+    return [], []
+
+
+def _bank_words(line: Line) -> list[str]:
+    """The line's words, if commas, bullets or spaces part all of it into short ones."""
+    text = re.sub(r"^[^\W\d]+(?: [^\W\d]+)?: |^[•–-] ", "", line.text)
+    if numbered(line)[0] or is_answer_grid(line) or re.search(rf"{ROOM}|\(\d|[.?!] |[:?]$", text):
+        return []
+    words = re.split(r"\s*[,;•·|/]\s*| [–*-] ", (text[1:-1] if text[0] + text[-1] == "()" else text).rstrip(".,;•·|/ "))
+    cells = line.cells(0.9 if len(words) > 1 or len(line.cells(0.9)) > 1 else 0.45)
+    words = (
+        [cell.text.strip(",;• ") for cell in cells if cell.text != "•"]
+        if len(cells) > 1 and text == line.text
+        else words
+    )
+    is_sentence = len(words) == 1 and text.endswith(".")
+    return words if not is_sentence and all(0 < len(word.split()) <= 3 for word in words) else []

@@ -5,18 +5,22 @@ import re
 from estdata.documents.labels import label_of
 from estdata.documents.model import Line
 from estdata.exams.draft import Option
+from estdata.exams.layout import BLANK_LINE
 from estdata.exams.options import read_options
 from estdata.exams.passages import split_task_lead
 from estdata.exams.tasks.banks import read_sentences_with_bank, read_text_with_bank
 from estdata.exams.tasks.gaptext import (
     GAP_NUMBER,
+    IN_BRACKETS,
     ROOM,
     GapText,
+    bracketed_options,
     gap_drafts,
     text_and_lead,
     without_grids,
 )
-from estdata.exams.tasks.task import Entry, Task, TaskReading, numbered_entries
+from estdata.exams.tasks.task import Entry, Task, TaskReading, numbered, numbered_entries
+from estdata.exams.tasks.verdicts import choices_in
 
 __all__ = ["GapText", "read_gap_text"]
 
@@ -24,22 +28,53 @@ __all__ = ["GapText", "read_gap_text"]
 _ANY_GAP = re.compile(r"__+|(?<![\[(])(?:\.{3,}|…+)|[(\[]\d{1,2}\.?[)\]]|☐")
 _CHOICE = r"(?:[A-Ea-e]\)? )?[^\W\d_]+(?:-[^\W\d_]+)?"
 _CHOICES_IN_PLACE = re.compile(rf"(\(\d{{1,2}}\)) ({_CHOICE}(?: ?/ ?{_CHOICE})+)")
-_INLINE_OPTIONS = re.compile(r"\s*\(([^()]+(?:/|, ?[B-Db-d][.)]? )[^()]+)\)")
+_BRACKET_IN_PLACE = re.compile(r"(?<!\S)\(?(\d{1,2})\)\s(?=\([^()]+[/,][^()]+\))")
+_INLINE_OPTIONS = re.compile(rf"\s*{IN_BRACKETS}")
 
 
 def read_gap_text(task: Task) -> TaskReading | None:
     layout = task.layout
     text = " ".join(line.text for line in task.lines_before(task.span.stop))
-    if len(_ANY_GAP.findall(text)) < 2:
+    if len(_ANY_GAP.findall(text)) < 2 and len(_BRACKET_IN_PLACE.findall(text)) < 2:
         return None
     if table := _option_table(task):
         return _with_own_options(task, *table)
     if reading := _with_choices_in_place(task) or _with_numbered_runs(task) or read_sentences_with_bank(task):
         return reading
     # Options numbered (1), (2) look like gaps.
-    if len(task.runs) > 1 or len(layout.runs_in(task.span)) > len(task.runs):
+    if any(run.style.wrapper == "()" and run.style.kind == "digit" for run in layout.runs_in(task.span)):
         return None
-    return read_text_with_bank(task) or _with_inline_options(task)
+    has_one_list = len(layout.runs_in(task.span)) <= 1
+    return _with_plain_rows(task) or (read_text_with_bank(task) if has_one_list else None) or _with_inline_options(task)
+
+
+def _with_plain_rows(task: Task) -> TaskReading | None:
+    """A row of words with no letters for each gap: `1. ootama / oodata`."""
+    layout = task.layout
+    rows = (
+        index
+        for index in task.span
+        if numbered(layout.lines[index])[0] and not re.search(BLANK_LINE, layout.lines[index].text)
+    )
+    start = next(rows, None)
+    if start is None or task.is_lettered or layout.lines[start].text[0] == "(":
+        return None
+    entries = numbered_entries(layout, layout.lines[start : task.span.stop])
+    options = {entry.number or "": _plain_choices(task, entry) for entry in entries}
+    if len(entries) < 2 or len(set(map(len, options.values()))) > 1 or len(options[entries[0].number or ""]) < 2:
+        return None
+    reading = _with_own_options(task, start, start + sum(len(entry.whole) for entry in entries), options)
+    return reading if reading and all(draft.options for draft in reading.drafts) else None
+
+
+def _plain_choices(task: Task, entry: Entry) -> list[Option]:
+    options = choices_in([entry.lines], task.layout)
+    texts = (
+        [option.text for option in options] if len(options) != 1 else re.split(r"[,;] ", task.layout.text(entry.lines))
+    )
+    if all(text.startswith(f"{at}) ") for at, text in enumerate(texts, 1)):
+        return [Option(text[0], text[3:]) for text in texts]
+    return options if len(options) > 1 else [Option("", text) for text in texts]
 
 
 def _option_table(task: Task) -> tuple[int, int, dict[str, list[Option]]] | None:
@@ -87,7 +122,7 @@ def _with_numbered_runs(task: Task) -> TaskReading | None:
     for run, stop in zip(runs, [*(run.start for run in runs[1:]), task.span.stop], strict=False):
         first = run.markers[0]
         head = first.line.part(first.line.words[: first.first]) if first.first else layout.lines[run.start - 1]
-        number = re.fullmatch(rf"(?:[^\W\d]+ )?\(?{GAP_NUMBER}[.):]?(?: {ROOM})?", head.text)
+        number = re.fullmatch(rf"(?:[^\W\d]+ )?\(?{GAP_NUMBER}[.):]?(?: [-–])?(?: {ROOM})?", head.text)
         if not number:
             return None
         ends = (at for at in range(run.last + 1, stop) if _ends_options(layout.lines[at], layout.lines[run.last]))
@@ -113,12 +148,15 @@ def _ends_options(line: Line, last: Line) -> bool:
 def _with_choices_in_place(task: Task) -> TaskReading | None:
     """A word's choices where the gap would be: `(1) A ootama / B oodata`."""
     lines = task.lines_before(task.span.stop)
-    if sum(line.text.count("/") for line in lines) < 2:
+    whole = " ".join(line.text for line in lines)
+    if whole.count("/") < 2 and not _BRACKET_IN_PLACE.search(whole):
         return None
     lead = split_task_lead(task.layout, lines)
     passage = task.layout.text(lead.passage)
     flowing = re.sub(r"(?<=/)\n|\n(?=/)", " ", passage)
     marked, count = _CHOICES_IN_PLACE.subn(r"\1 ____ (\2)", flowing)
+    if count < 2:
+        marked, count = _BRACKET_IN_PLACE.subn(r"(\1) ____ ", flowing)
     text = GapText.parse(marked) if count > 1 else None
     if text is None or any("/" in _INLINE_OPTIONS.sub("", part, 1) for part in text.parts):
         return None
@@ -139,7 +177,9 @@ def _with_brackets(task: Task, found: tuple[GapText, str] | None) -> TaskReading
     for at, bracket in enumerate(brackets):
         if bracket:
             text.parts[at + 1] = text.parts[at + 1][bracket.end() :]
-            choices = [choice.split() for choice in re.split(r"/" if "/" in bracket[1] else ",", bracket[1])]
-            lettered = all(len(words) > 1 and label_of(words[0]) for words in choices)
-            options[text.numbers[at]] = [Option("", " ".join(words[lettered:])) for words in choices]
-    return TaskReading(gap_drafts(text, found[1], options, lines), task.span.start, task.span.stop)
+            options[text.numbers[at]] = bracketed_options(bracket[1])
+    drafts = gap_drafts(text, found[1], options, lines)
+    for draft in drafts:
+        # `(minema, meie)` may be a hint for an open gap; only the key can tell.
+        draft.tentative = not any(bracket and "/" in bracket[1] for bracket in brackets)
+    return TaskReading(drafts, task.span.start, task.span.stop)

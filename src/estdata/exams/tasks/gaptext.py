@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from estdata.documents.labels import label_of
 from estdata.documents.model import Line
 from estdata.exams.draft import Draft, Option
 from estdata.exams.layout import BLANK_LINE
@@ -21,9 +22,13 @@ GAP_FORMS = [
         rf"(?:{_FILLED}(?= ?[(\[]0)|{ROOM})\s*[(\[]{GAP_NUMBER}\.?[)\]](?:\s*{ROOM})?",
         rf"(?:_+|\.{{3,}}|…+) ?{GAP_NUMBER}[.)]? ?(?:_+|\.{{3,}}|…+)",
         rf"(?<![\w(]){GAP_NUMBER}[.)]? ?(?:(?<=0[.)] ){_FILLED}|{ROOM})",
-        rf"[(\[]{GAP_NUMBER}[)\]]",
+        rf"(?:_{{2,}}|\.{{4,}}) ?{GAP_NUMBER}\)?(?![\w.]\w)",
+        rf"(?:\.\.|(?<!\S))(?:[(\[] |\(|[<{{]|[-–] ?){GAP_NUMBER}(?: [)\]]|\)(?=\.\.)|[>}}]| ?[-–])(?:\.\.)?(?![\w])",
+        rf"[(\[]{GAP_NUMBER}[)\]](?:_| \[\])?",
     )
 ]
+_INSIDE = r"(?:[^()\[\]]|(?<=\b[a-eA-E])\))"
+IN_BRACKETS = rf"[(\[](?={_INSIDE}*?[/|;,])({_INSIDE}+)[)\]]"
 UNNUMBERED = re.compile(BLANK_LINE)
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?…])(?<!\b[A-ZÕÄÖÜŠŽ]\.)[\"”“»]?\s+(?=[\"„“«(–— ]*[A-ZÀ-ÞŠŽА-Я\0\d])|\n")
 
@@ -120,3 +125,11 @@ def gap_drafts(text: GapText, instruction: str, options: dict[str, list[Option]]
 
 def without_grids(lines: Sequence[Line]) -> list[Line]:
     return [line for line in lines if not is_answer_grid(line)]
+
+
+def bracketed_options(text: str) -> list[Option]:
+    """The choices in a bracket, parted by the first of these signs that it has, without any letters."""
+    sign = next(sign for sign in "/|;," if sign in text)
+    choices = [choice.split() for choice in text.split(sign)]
+    lettered = all(len(words) > 1 and label_of(words[0]) for words in choices)
+    return [Option("", " ".join(words[lettered:])) for words in choices]

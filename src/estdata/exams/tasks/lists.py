@@ -13,8 +13,9 @@ from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS
 from estdata.exams.tasks.task import Entry, Task, continues_entry, is_answer_grid
 
 MAX_LINES_AN_ENTRY = 14
-_LABEL = re.compile(r"(\(?)(\d{1,2}(?:\.\d{1,2})?|[IVX]{2,4}|[^\W\d_])([.)]?)")
-_ROOM = re.compile(rf"{BLANK_LINE}|[☐□]|\. \. \.")
+_LABEL = re.compile(r"([(\[]?)(\d{1,2}(?:\.\d{1,2})?|[IVX]{2,4}|[^\W\d_])([.):\]]?)")
+_ROOM = re.compile(rf"{BLANK_LINE}|[☐□]|\(\)|\. \. \.")
+_BEFORE_A_LABEL = re.compile(rf"{ONLY_BLANKS.pattern}|\(\)|•")
 
 
 @dataclass
@@ -76,19 +77,23 @@ def _heads(task: Task) -> Iterator[_Head]:
             if not match or is_answer_grid(line):
                 continue
             first = at
-            while first and ONLY_BLANKS.fullmatch(line.words[first - 1].text) and not _is_apart(line.words, first, 1.6):
+            while (
+                first
+                and _BEFORE_A_LABEL.fullmatch(line.words[first - 1].text)
+                and not _is_apart(line.words, first, 1.6)
+            ):
                 first -= 1
             after_room = first < at and (first == 0 or _is_apart(line.words, first))
             if not (
                 at == 0
                 or after_room
                 or _is_apart(line.words, at, 0.7)
-                or ONLY_BLANKS.fullmatch(line.words[at - 1].text)
+                or _BEFORE_A_LABEL.fullmatch(line.words[at - 1].text)
             ):
                 continue
             stands_out = at + 1 == len(line.words) or _is_apart(line.words, at + 1, 0.5)
             stands_out = stands_out or word.style.bold > line.words[at + 1].style.bold
-            is_bare = not match[3] and "." not in match[2]
+            is_bare = not match[3] and "." not in match[2] and not line.text.startswith(f"{word.text} – ")
             has_text = at == 0 or (at + 1 < len(line.words) and not _is_apart(line.words, at + 1, 4))
             if not is_bare or (has_text and (match[2].isupper() or stands_out)):
                 yield _Head(index, word, match[2], (match[1], match[3]), line.words[first if after_room else at].x0)
@@ -147,7 +152,8 @@ def _cut(task: Task, heads: Sequence[_Head], left: float, right: float, stop: in
             and not _goes_on(task, entry, line, lines[index], left, right)
         ):
             break
-        words = [word for word in line.words if word is not current.word]
+        words = [word for word in line.words if word is not current.word and word.text not in ("•", "()")]
+        words = words[bool(index == current.index and words and words[0].text in "-–") :]
         entry.lines += [line.part(words)] if words else []
         entry.whole.append(line)
         end = index + 1
@@ -198,30 +204,3 @@ def _is_headed(task: Task, start: int) -> bool:
     above = task.layout.lines[start - 1]
     is_short = all(len(cell.words) <= 3 for cell in above.cells(0.8)) and not above.text.endswith(SENTENCE_END)
     return is_short and (above.bold or len(above.cells()) > 1)
-
-
-def unlabelled_beside(task: Task, own: EntryList) -> EntryList | None:
-    """The entries with no labels to the left of a list."""
-    first = task.layout.lines.index
-    start = own.start + (own.entries[0].whole[0].base != task.layout.lines[own.start].base)
-    edge = min(line.x0 for entry in own.entries for line in entry.whole) - 2
-    entries: list[Entry] = []
-    for whole in task.layout.lines[start : task.span.stop]:
-        line = _within(whole, -inf, edge)
-        if line and (line.x1 > edge + line.size or (first(whole) >= own.end and not _is_next(entries, line))):
-            break
-        if line and entries and line.text[0].islower() > entries[0].lines[0].text[0].islower():
-            entries[-1].lines.append(line)
-            entries[-1].whole.append(line)
-        elif line:
-            entries.append(Entry(None, [line], [line]))
-    if len(entries) < 2:
-        return None
-    rooms = sum(any(_ROOM.search(line.text) for line in entry.whole) for entry in entries)
-    end = max(own.end, start + sum(len(entry.whole) for entry in entries))
-    return EntryList(entries, own.start, end, entries[0].lines[0].x0, rooms >= max(2, len(entries) - 1))
-
-
-def _is_next(entries: Sequence[Entry], line: Line) -> bool:
-    above = entries[-1].whole[-1] if entries else None
-    return above is not None and abs(above.x0 - line.x0) < 2 and 0 < line.base - above.base < 2.2 * line.size

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from estdata.exams.draft import Option
 from estdata.exams.layout import BLANK_LINE
-from estdata.exams.markers import label_is_box
+from estdata.exams.markers import Run, label_is_box
 from estdata.exams.options import read_options
-from estdata.exams.tasks.lists import EntryList, find_lists, unlabelled_beside
+from estdata.exams.passages import is_instruction
+from estdata.exams.tasks.lists import EntryList, find_lists
+from estdata.exams.tasks.plain_lists import plain_lists
 from estdata.exams.tasks.task import Entry, Task, TaskReading, is_answer_grid
 from estdata.items import BLANK
 
@@ -18,9 +20,12 @@ def read_matching(task: Task) -> TaskReading | None:
     lettered = [run for run in task.runs if run.style.kind != "tick"]
     if len(lettered) > 2 or len(task.runs) - len(lettered) > 2 or not _may_hold_two_lists(task):
         return None
-    lists = find_lists(task)
+    # One lane of a grid is not the whole list.
+    lists = [own for own in find_lists(task) if not any(_is_part_of(own, run) for run in lettered)]
     if len(lists) == 1:
         lists = _with_partner(task, lists[0])
+    if len(lists) < 2 and _may_lack_labels(task):
+        lists = plain_lists(task)
     if len(lists) != 2 or any(not any(own.start <= run.start < own.end for own in lists) for run in lettered):
         return None
     first, second = lists
@@ -32,12 +37,17 @@ def read_matching(task: Task) -> TaskReading | None:
     beside = second.x > first.x + 60 and _are_level(first, second)
     asked, offered = _questions_first(task, first, second, beside)
     start, end = min(first.start, second.start), max(first.end, second.end)
-    if (offered.entries[0].number or "").upper() not in ("0", "1", "A", "I", "А"):
+    if (offered.entries[0].number or "A").upper() not in ("0", "1", "A", "I", "А"):
         return None
-    is_plain = beside and all(entry.number for entry in first.entries)
+    is_plain = beside and all(entry.number for entry in first.entries + second.entries)
     if not is_plain and not _invites_matching(task, start, asked):
         return None
     return _reading(task, start, end, asked.entries, offered.entries)
+
+
+def _is_part_of(own: EntryList, run: Run) -> bool:
+    first = run.markers[0].word
+    return first in own.entries[0].whole[0].words and len(run.markers) > len(own.entries)
 
 
 def _are_level(a: EntryList, b: EntryList) -> bool:
@@ -61,14 +71,22 @@ def _may_hold_two_lists(task: Task) -> bool:
 
 
 def _with_partner(task: Task, own: EntryList) -> list[EntryList]:
-    """The other list may have no labels, or be set in a row or grid."""
+    """The other list may be set in a row or grid."""
     runs = [run for run in task.runs if run.style.kind != "tick" and not own.start <= run.start < own.end]
     if len(runs) == 1:
         block = read_options(task.layout, runs[0], own.start if own.start > runs[0].last else task.span.stop)
         entries = [Entry(option.label, option.lines, option.lines) for option in block.options]
         return [own, EntryList(entries, block.start, block.end, own.x)]
-    left = unlabelled_beside(task, own)
-    return [left, own] if left else []
+    return []
+
+
+def _may_lack_labels(task: Task) -> bool:
+    """Whether the only labels are those of a list on the right, or else the instruction asks for pairs."""
+    if len(task.runs) > 1 or any(run.style.kind == "tick" for run in task.runs):
+        return False
+    lead = task.layout.text(task.lines_before(task.span.start + 1))
+    is_right = any(run.markers[0].first and run.last > run.start for run in task.runs)
+    return is_right or (task.layout.language.mentions(lead, "match") and is_instruction(task.layout, lead))
 
 
 def _questions_first(task: Task, a: EntryList, b: EntryList, beside: bool) -> tuple[EntryList, EntryList]:
@@ -124,4 +142,6 @@ def _reading(task: Task, start: int, end: int, entries: Sequence[Entry], others:
     drafts = task.drafts(start, [(entry, text, options) for entry, text in zip(entries, texts, strict=True)])
     for draft in drafts:
         draft.lines = task.layout.lines[start:end]
+        # Two columns of words might be any table; only the key can tell.
+        draft.tentative = not others[0].number
     return TaskReading(drafts, start, end)

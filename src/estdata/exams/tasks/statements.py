@@ -191,7 +191,8 @@ def _rows(task: Task, header: Line, span: range, edge: float) -> tuple[list[Line
         line = lines[index]
         if line.text in heading:
             continue
-        intrudes = any(word.x1 > edge + 0.6 * word.size and not is_mark(word) for word in line.words)
+        # A letter to ring may stand in each column.
+        intrudes = any(w.x1 > edge + 0.6 * w.size and not is_mark(w) and w.text not in "ABCD" for w in line.words)
         above = rows[-1] if rows else header
         outside = ruled_row(header, edge) is not None and ruled_row(line, edge) is None
         far = above.column is line.column and line.base - above.base > 4.5 * line.size
@@ -293,14 +294,19 @@ def _take_verdicts(task: Task, entry: Entry) -> list[Option]:
         tail = [(line, word) for line in own for word in line.words][-MAX_VERDICT_WORDS:]
         for first in range(len(tail) - 1 + ("/" in tail[-1][1].text)):
             opening = tail[first][1].text
-            if not label_is_box(opening) and not language.regex("true").match(opening.lstrip("(")) and len(opening) > 2:
+            if not label_is_box(opening) and not language.regex("true").match(opening.lstrip("(")) and len(opening) > 3:
                 continue
             parts = [
                 line.part([w for _, w in words]) for line, words in groupby(tail[first:], key=lambda pair: pair[0])
             ]
             options = choices_in([parts], task.layout)
-            known = all(language.means(option.text, "true", "false", "unknown") for option in options)
-            if known and 2 <= len(options) <= 3 and are_verdicts(options, task.layout):
+            known = bool(options) and all(language.means(option.text, "true", "false", "unknown") for option in options)
+            if (
+                known
+                and language.means(options[0].text, "true")
+                and 2 <= len(options) <= 3
+                and are_verdicts(options, task.layout)
+            ):
                 taken = {word for _, word in tail[first:]}
                 kept = ([word for word in line.words if word not in taken] for line in entry.lines)
                 entry.lines = [line.part(words) for line, words in zip(entry.lines, kept, strict=True) if words]

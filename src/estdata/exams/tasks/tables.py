@@ -45,7 +45,7 @@ class _Table:
         self.lane = min((c for row in self.rows for c in row.cells), key=lambda c: (abs(c.x0 - x) > 2, c.x1 - c.x0))
 
     def _is_worded(self, cell: Cell) -> bool:
-        return not all(map(is_mark, cell.words)) and not _is_label(cell)
+        return not all(map(is_mark, cell.words)) and not _is_label(cell) and cell.text not in "ABCDE"
 
     def _outer(self, row: Row) -> list[Cell]:
         """The cells with words that are not in the statements' column."""
@@ -68,9 +68,11 @@ class _Table:
 
     def _is_heading(self, row: Row) -> bool:
         letters = [cell.text for cell in row.cells if cell.x0 > self.lane.x0 + 2]
-        if len(letters) > 1 and all(len(text) == 1 and text.isalpha() for text in letters):
-            return True
-        return bool(self._outer(row)) and not any(map(_is_label, row.cells[:1])) and not numbered(row.lines[0])[0]
+        is_lettered = len(letters) > 1 and all(len(text) == 1 and text.isalpha() for text in letters)
+        is_statement = (
+            _is_label(row.cells[0]) or numbered(row.lines[0])[0] or (is_lettered and len(row.cells[0].words) > 3)
+        )
+        return (is_lettered or bool(self._outer(row))) and not is_statement
 
     def _with_own_choices(self, head: list[Row], body: list[Row]) -> TaskReading | None:
         """Each row prints the choices again."""

@@ -45,7 +45,12 @@ def choices_in(cells: Sequence[Sequence[Line]], layout: Layout) -> list[Option]:
     if len(groups) == 1 and all(layout.language.means(w.text, "true", "false", "conjunction") for w in groups[0]):
         groups = [[word] for word in groups[0] if not layout.language.means(word.text, "conjunction")]
         homes *= len(groups)
-    options = [Option("", spell(own).strip("(),;?"), [home.part(own)]) for own, home in zip(groups, homes, strict=True)]
+    letters = "".join(label.name if len(own) > 1 and (label := label_of(own[0].text)) else "?" for own in groups)
+    names = letters if len(letters) > 1 and "ABCDEF".startswith(letters) else [""] * len(groups)
+    options = [
+        Option(name, spell(own[bool(name) :]).strip("(),;?"), [home.part(own)])
+        for name, own, home in zip(names, groups, homes, strict=True)
+    ]
     for option, box in zip(options, boxes, strict=True) if len(boxes) == len(options) else ():
         option.marker, option.ticked = box, is_tick(box)
     return options
