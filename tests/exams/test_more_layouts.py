@@ -181,3 +181,68 @@ def test_a_text_in_two_columns_is_read_before_the_questions_under_it(tmp_path):
     reading = read(tmp_path, ["*Raamatukogu", *rows], key="1,B\n2,A\n")
     assert all(" ".join(left + right) in context for context in contexts(reading))
     assert chosen(reading) == ["raamatukogus", "koomikseid"]
+
+
+@pytest.mark.parametrize("form", ["{}°)", "{}/", "Q-{}", "{}*.", "Küsimus {}/3", "{} |"])
+def test_marks_round_a_number_are_no_part_of_the_question(tmp_path, form):
+    assert asked(read(tmp_path, renumbered(form), key=KEY)) == STEMS
+
+
+@pytest.mark.parametrize("label", ["{letter}/", "- {letter})", "Variant {letter}:", "___ {letter})", "({roman})"])
+def test_forms_of_labels(tmp_path, label):
+    def relabelled(line):
+        return label.format(letter=line[0], roman="i" * (ord(line[0]) - 64)) + line[2:]
+
+    reading = read(tmp_path, [line if line[0].isdigit() else relabelled(line) for line in CAPITALS], key=KEY)
+    assert (asked(reading), reading.candidates[0].content.options) == (STEMS, ["Tartu", "Tallinn", "Narva"])
+
+
+@pytest.mark.parametrize("stated", ["Ans. ({})", "Õige vastus on {}.", "Answer: Option {}", "Vastus:\n{}"])
+def test_forms_of_an_answer_under_its_question(tmp_path, stated):
+    paper = [
+        line for at in range(3) for line in (*CAPITALS[4 * at : 4 * at + 4], *stated.format("BAC"[at]).split("\n"))
+    ]
+    assert chosen(read(tmp_path, paper)) == CITIES
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        ["1–3: B A C"],
+        ["BAC"],
+        ["1-B / 2-A / 3-C"],
+        ["1. Tallinn (B)", "2. Riia (A)", "3. Helsingi (C)"],
+        [f"{n}. {stem} – {city}" for n, stem, city in zip("123", STEMS, CITIES, strict=True)],
+        ["1. küsimus: B", "2. küsimus: A", "3. küsimus: C"],
+    ],
+)
+def test_more_forms_of_keys(tmp_path, key):
+    assert chosen(read(tmp_path, CAPITALS, key=key)) == CITIES
+
+
+def test_a_line_under_each_task_may_answer_every_version(tmp_path):
+    paper = ["Variant B", *(f"*Ülesanne {line}" if line[0].isdigit() else line for line in CAPITALS)]
+    key = [
+        line
+        for n, pair in enumerate(["AB", "CA", "BC"], 1)
+        for line in (f"Ülesanne {n}", "Variant A: {}\tVariant B: {}".format(*pair))
+    ]
+    assert chosen(read(tmp_path, paper, key=key)) == CITIES
+
+
+def test_a_version_may_be_a_large_letter_under_its_caption(tmp_path):
+    def cover(page):
+        write(page, 440, 40, "Test booklet series", size=9)
+        write(page, 470, 70, "B", size=24)
+
+    key = ["Series A", "1. A", "2. B", "3. B", "Series B", "1. B", "2. A", "3. C"]
+    assert chosen(read(tmp_path, CAPITALS, key=key, draw=cover)) == CITIES
+
+
+def test_a_code_and_points_beside_each_heading_are_no_part_of_the_question(tmp_path):
+    paper = [
+        part
+        for line in CAPITALS
+        for part in ([f"Küsimus nr {line[0]} [0605{line[0]}] Raskus: 2", line[3:]] if line[0].isdigit() else [line])
+    ]
+    assert [candidate.content.question for candidate in read(tmp_path, paper, key=KEY).candidates] == STEMS

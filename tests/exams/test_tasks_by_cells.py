@@ -197,3 +197,95 @@ def test_choices_in_the_place_of_each_gap(tmp_path):
 def test_an_empty_answer_sheet_is_no_second_version_of_the_key(tmp_path):
     key = ["Vastusteleht", "1. ____", "2. ____", "3. ____", "Vastused", "1. B", "2. A", "3. C"]
     assert answers(read(tmp_path, CAPITALS, key=key)) == [1, 0, 2]
+
+
+def test_a_table_with_a_question_in_each_row(tmp_path):
+    rows = [
+        "Eesti pealinn?\tTartu\tTallinn\tNarva",
+        "Läti pealinn?\tRiia\tValga\tVilnius",
+        "Soome pealinn?\tTuru\tOulu\tHelsingi",
+    ]
+    reading = read(tmp_path, ["Küsimus\tA\tB\tC", *rows], key="1,B\n2,A\n3,C\n", draw=grid(4, range(5)))
+    assert (asked(reading)[0], chosen(reading)) == ("Eesti pealinn?", ["Tallinn", "Riia", "Helsingi"])
+
+
+@pytest.mark.parametrize("row", ["{}. {} / {}", "{}. {}, {}", "{})\t{}\t{}"])
+def test_a_row_of_words_with_no_letters_for_each_gap(tmp_path, row):
+    rows = [row.format(1, "järves", "järve"), row.format(2, "sooja", "soe")]
+    reading = read(tmp_path, [*GAP_TEXT, "", *rows], key=["Ülesanne 1: 1. järves; 2. soe"])
+    assert (asked(reading), answers(reading)) == (GAP_ASKED, [0, 1])
+
+
+@pytest.mark.parametrize(
+    "gap", ["({}) ____ ({}, {})", "({}) ____ [{} | {}]", "{}) ({}, {})", "({}) ____ (a) {}; b) {})"]
+)
+def test_choices_in_brackets_in_the_text(tmp_path, gap):
+    text = [
+        f"Suvel käisime {gap.format(1, 'järves', 'järve')} ujumas.",
+        f"Vesi oli {gap.format(2, 'sooja', 'soe')} ja selge.",
+    ]
+    reading = read(tmp_path, [GAP_TEXT[0], *text], key=["Ülesanne 1: 1. järves; 2. soe"])
+    assert (asked(reading), answers(reading)) == (GAP_ASKED, [0, 1])
+
+
+def test_a_hint_in_brackets_is_no_choice(tmp_path):
+    text = ["Suvel me (1) ____ (käima, meie) ujumas.", "Vesi (2) ____ (olema, tema) soe ja selge."]
+    assert read(tmp_path, [GAP_TEXT[0], *text], key=["Ülesanne 1: 1. käisime; 2. oli"]).candidates == []
+
+
+@pytest.mark.parametrize(
+    "bank",
+    [
+        ["soe", "metsas", "järves"],
+        ["• soe", "• metsas", "• järves"],
+        ["(soe, metsas, järves)"],
+        ["soe • metsas •", "järves"],
+        ["*SÕNAPANK", "soe\tmetsas", "järves"],
+        ["1) soe\t2) metsas\t3) järves"],
+    ],
+)
+def test_forms_of_a_word_bank(tmp_path, bank):
+    reading = read(tmp_path, [*GAP_TEXT, "", *bank], key=["Ülesanne 1: 1. järves; 2. soe"])
+    assert (asked(reading), options(reading), answers(reading)) == (GAP_ASKED, ["soe", "metsas", "järves"], [2, 0])
+
+
+@pytest.mark.parametrize("row", ["{land}\t{city}", "{land} •\t• {city}", "{n}. {land}\t{city}"])
+def test_lists_with_no_labels_to_join_with_a_line(tmp_path, row):
+    rows = [row.format(n=n, land=land, city=city) for n, land, city in zip("123", LANDS, CITIES, strict=False)]
+    key = ["Ülesanne 1", "Eesti – Tallinn", "Läti – Riia", "Soome – Helsingi"]
+    reading = read(tmp_path, ["*Ülesanne 1", "Ühenda riik pealinnaga.", *rows], key=key)
+    assert (asked(reading), chosen(reading)) == (LANDS, ["Tallinn", "Riia", "Helsingi"])
+
+
+def test_a_list_in_two_lanes_is_one_list(tmp_path):
+    bank = ["a. Riia\tc. Tallinn", "b. Helsingi\td. Oslo"]
+    reading = read(tmp_path, [MATCH, *bank, *(f"____ {n}. {land}" for n, land in enumerate(LANDS, 1))], key=MATCH_KEY)
+    assert (options(reading), answers(reading)) == (CITIES, [2, 0, 1])
+
+
+@pytest.mark.parametrize(
+    "row", ["Õ / V\t{n}. {text}", "( ) {n}. {text}", "{text} ______", "{n}. {text}\t\tA õige\tB vale"]
+)
+def test_statements_with_the_verdict_on_either_side(tmp_path, row):
+    paper = [VERDICTS[0], *(row.format(n=n, text=text) for n, text in enumerate(STATEMENTS, 1))]
+    reading = read(tmp_path, paper, key=VERDICT_KEY)
+    assert (asked(reading), answers(reading)) == (STATEMENTS, [0, 1, 0])
+
+
+@pytest.mark.parametrize(
+    "key", ["Ülesanne 1: õiged on 1 ja 3, vale on 2", "Ülesanne 1. Õiged väited: 1, 3. Valed väited: 2."]
+)
+def test_a_key_that_groups_the_statements_by_verdict(tmp_path, key):
+    assert answers(read(tmp_path, VERDICTS, key=[key])) == [0, 1, 0]
+
+
+def test_a_key_that_names_its_tasks_first_and_second(tmp_path):
+    key = ["Esimene ülesanne\t\tTeine ülesanne", "1. B\t\t1. C", "2. A\t\t2. B", "3. C"]
+    assert answers(read(tmp_path, TWO_TASKS, key=key)) == [1, 0, 2, 2, 1]
+
+
+def test_a_copy_with_the_letter_after_each_entry_is_not_read_across(tmp_path):
+    def rows(letters):
+        return [f"{n + 1}. {LANDS[n]} {letters[n]}\t\t{'ABC'[n]}) {CITIES[n]}" for n in range(3)]
+
+    assert answers(read(tmp_path, [MATCH, *rows(["____"] * 3)], key=[MATCH, *rows("CAB")])) == [2, 0, 1]

@@ -16,7 +16,11 @@ def key_start(layout: Layout) -> int:
     questions = [run for run in layout.runs if run.style == usual]
     start = questions[-2].last if len(questions) > 1 else questions[0].last if questions else 3
     # A key has lettered lists too, so one that begins a page may come before the last of them.
-    earlier = range(questions[len(questions) // 2].last + 1, start + 1) if questions else ()
+    asking = [index for index, line in enumerate(lines) if line.text[-1] == "?"]
+    half = (
+        min(questions[len(questions) // 2].last, asking[-1] if len(asking) > 2 else len(lines)) if questions else start
+    )
+    earlier = range(half + 1, start + 1)
     opening = (index for index in earlier if lines[index].page is not lines[index - 1].page and _is_title(lines[index]))
     candidates = (*opening, *range(start + 1, len(lines)))
     return next((at for at in candidates if _names_a_key(layout, at) or _heads_answers(lines, at)), len(lines))

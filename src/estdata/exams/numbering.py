@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from estdata.documents.model import Line
+from estdata.documents.model import Line, spell
 from estdata.documents.prose import SENTENCE_END
 from estdata.documents.roman import ROMAN_VALUES
 from estdata.exams.markers import Run
@@ -101,7 +101,7 @@ def romans_as_numbers(lines: Sequence[Line], language: Language) -> list[Number]
         if not match or not name or ROMAN_VALUES.get(name) != len(numbers) + 1:
             continue
         rest = line.after(match.end())
-        if match[3] and (not line.words[0].style.bold or not rest or language.mentions(rest.text[:30], "part")):
+        if match[3] and (not line.words[0].style.bold or not rest or language.mentions(spell(rest.words[:3]), "part")):
             continue
         numbers.append(Number(index, line, name, (len(numbers) + 1,), "", "task", "", rest))
         bare += [language.mentions(rest.text, "instruction", "points")] if match[3] and rest else []

@@ -149,6 +149,8 @@ class _Reader:
         if layout.stated_answer.match(line.text) or layout.points.fullmatch(line.text):
             return False
         cells = [(cell, self._lane(cell)) for cell in self._cells(line)]
+        if len(cells) > 2 and not self.lanes and all(cell.text.isdecimal() for cell, _ in cells[1:]):
+            return False  # a grid for the answers
         owned = [(cell, lane) for cell, lane in cells if lane]
         if cells and not owned:
             beside = self.block.beside

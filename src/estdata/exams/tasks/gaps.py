@@ -28,7 +28,7 @@ __all__ = ["GapText", "read_gap_text"]
 _ANY_GAP = re.compile(r"__+|(?<![\[(])(?:\.{3,}|…+)|[(\[]\d{1,2}\.?[)\]]|☐")
 _CHOICE = r"(?:[A-Ea-e]\)? )?[^\W\d_]+(?:-[^\W\d_]+)?"
 _CHOICES_IN_PLACE = re.compile(rf"(\(\d{{1,2}}\)) ({_CHOICE}(?: ?/ ?{_CHOICE})+)")
-_BRACKET_IN_PLACE = re.compile(r"(?<!\S)\(?(\d{1,2})\)\s(?=\([^()]+[/,][^()]+\))")
+_BRACKET_IN_PLACE = re.compile(r"(?<!\S)(?<![_…]\s)(?<!\.\.\s)\(?(\d{1,2})\)\s(?=\([^()]+[/,][^()]+\))")
 _INLINE_OPTIONS = re.compile(rf"\s*{IN_BRACKETS}")
 
 

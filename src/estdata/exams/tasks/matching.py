@@ -134,7 +134,7 @@ def _without_room(text: str) -> str:
 def _reading(task: Task, start: int, end: int, entries: Sequence[Entry], others: Sequence[Entry]) -> TaskReading:
     texts = [_text(task, entry) for entry in entries]
     # A blank inside a sentence is a gap to fill; one before or after each entry is only room for the answer.
-    if any(map(_GAP_IN_SENTENCE.search, texts)):
+    if 2 * sum(bool(_GAP_IN_SENTENCE.search(text)) for text in texts) >= len(texts):
         texts = [re.sub(BLANK_LINE, BLANK, text) for text in texts]
     else:
         texts = list(map(_without_room, texts))

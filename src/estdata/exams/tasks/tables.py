@@ -138,6 +138,8 @@ class _Table:
                 entries[-1][0].whole += row.lines
             else:
                 entries.append((Entry(number, lines, list(row.lines)), options))
+        if len(entries) > 2 and not entries[0][0].number and all(entry.number for entry, _ in entries[1:]):
+            del entries[0]  # the column's own heading, or an example
         if not entries:
             return None
         start, end = self._index((head or body)[0]), max(self._index(row, -1) for row in body) + 1
