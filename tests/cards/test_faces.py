@@ -154,7 +154,7 @@ def test_a_tiny_picture_holds_no_card(tmp_path):
     assert read_faces(tmp_path / "dot.png", 1, "dot.png", Tesseract("et")) == []
 
 
-@pytest.mark.parametrize(("printed", "read"), [("I.", "1."), ("II", "l|"), ("1.", "1.")])
+@pytest.mark.parametrize(("printed", "read"), [("I.", "1."), ("II", "l|"), ("I", "1"), ("1.", "1."), ("1", "1")])
 def test_bare_strokes_are_a_capital_i(printed, read):
     snippet, size = snippet_of(f"Karl {printed}")
     left = int(snippet.boxes[4, 0])

@@ -132,8 +132,11 @@ def _capital_i(snippet: Snippet, word: OcrWord, boxes: Array) -> OcrWord:
     """An initial or a Roman numeral of bare strokes comes out as 1, l or |. It is doubted either way."""
     if re.fullmatch(r"(?=I*[|l])[|lI]{1,3}[.,?]?", word.text):
         return word._replace(text=re.sub("[|l]", "I", word.text), confidence=0)
-    if word.text == "1." and _match(snippet, boxes[abs(boxes[:, 0] - word.left).argmin()], "I1").character == "I":
-        return word._replace(text="I.", confidence=0)
+    if (
+        word.text in ("1", "1.")
+        and _match(snippet, boxes[abs(boxes[:, 0] - word.left).argmin()], "I1").character == "I"
+    ):
+        return word._replace(text=word.text.replace("1", "I"), confidence=0)
     return word
 
 
