@@ -246,3 +246,32 @@ def test_a_code_and_points_beside_each_heading_are_no_part_of_the_question(tmp_p
         for part in ([f"Küsimus nr {line[0]} [0605{line[0]}] Raskus: 2", line[3:]] if line[0].isdigit() else [line])
     ]
     assert [candidate.content.question for candidate in read(tmp_path, paper, key=KEY).candidates] == STEMS
+
+
+@pytest.mark.parametrize("name", ["Töö {}", "{} rida", "Kood 10{}"])
+def test_a_version_is_whatever_heading_of_the_key_the_paper_carries(tmp_path, name):
+    key = [name.format("A"), "1. B", "2. A", "3. C", name.format("B"), "1. A", "2. B", "3. B"]
+    assert chosen(read(tmp_path, [name.format("A"), "", *CAPITALS], key=key)) == CITIES
+    assert answers(read(tmp_path, [name.format("B"), "", *CAPITALS], key=key)) == [0, 1, 1]
+    assert answers(read(tmp_path, [name.format("C"), "", *CAPITALS], key=key)) == [None] * 3
+    assert answers(read(tmp_path, [name.format("A"), name.format("B"), *CAPITALS], key=key)) == [None] * 3
+
+
+def test_a_plain_number_above_nested_ones_gives_them_its_passage_and_not_the_covers(tmp_path):
+    cover = ["Eksamitöö tegemiseks on sul aega kaks tundi ja abivahendeid kasutada ei tohi.", ""]
+    questions = [
+        "1.1. Kus Mari töötab?",
+        "A) Elvas",
+        "B) Türil",
+        "1.2. Mida ta laenutab?",
+        "A) luulet",
+        "B) koomikseid",
+    ]
+    paper = [*cover, "1. Loe teksti.", "", SOURCE, "", *questions, "2. Mis on Läti pealinn?", *CAPITALS[5:8]]
+    reading = read(tmp_path, paper, key="1.1,A\n1.2,B\n2,A\n")
+    assert (contexts(reading), answers(reading)) == ([SOURCE, SOURCE, None], [0, 1, 0])
+
+
+def test_parts_with_points_of_their_own_are_no_options(tmp_path):
+    parts = ["4. Metall põleb ereda leegiga.", "A) Tuvasta metall. (3)", "B) Kirjuta võrrand. (1)"]
+    assert chosen(read(tmp_path, [*CAPITALS, *parts], key=KEY + "4,A\n")) == CITIES

@@ -68,7 +68,7 @@ def _repeated_in_margins(pages: Sequence[Page], is_heading: Callable[[str], bool
                     wording = match[0] if match else wording
                 groups[wording, at_top].append((page, fragment))
     needed = 2 if len(pages) <= 5 else 3
-    for members in (group for group in groups.values() if len(group) >= needed):
+    for members in (group for group in groups.values() if len(group) >= 2):
         places = [(page.number, _depth(page, fragment) * page.height) for page, fragment in members]
         for (page, fragment), (_, depth) in zip(members, places, strict=True):
             slack = 25 if page.scanned else 3
@@ -76,7 +76,8 @@ def _repeated_in_margins(pages: Sequence[Page], is_heading: Callable[[str], bool
             # Text repeats by chance too, and the more so the further in it stands.
             share = 0.8 if _starts_entry(fragment) else 0.5 if fragment.text.isdecimal() else 0.3
             at_edge = _depth(page, fragment) < OUTER_ZONE and share == 0.3
-            if company >= (needed if at_edge else max(needed, share * len(pages))):
+            is_outside = at_edge and _depth(page, fragment) < OUTER_ZONE / 2 and not page.scanned
+            if company >= (2 if is_outside else needed if at_edge else max(needed, share * len(pages))):
                 found.add(fragment)
     return found
 

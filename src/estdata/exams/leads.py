@@ -25,6 +25,13 @@ class Leads:
     def attach(self, span: range, drafts: Sequence[Draft], section: Section, opens: bool) -> None:
         """`span` lies above `drafts`. `opens` says that it is the first text of its section."""
         layout = self.layout
+        parent, _, _ = (drafts[0].number or "").rpartition(".")
+        heading = next((n for n in reversed(layout.numbers_in(span)) if n.text == parent), None) if parent else None
+        if heading:
+            # Question 3 above 3.1 and 3.2 is their task.
+            section, opens = Section("task", span, parent, heading.rest), True
+            span = range(heading.index + 1, span.stop)
+            drafts = [draft for draft in drafts if (draft.number or "").startswith(f"{parent}.")]
         lines = ([section.title] if opens and section.title else []) + layout.lines[span.start : span.stop]
         if section.kind == "task" and not opens and _asks_for_writing(lines):
             lines = []

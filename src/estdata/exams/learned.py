@@ -3,8 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 
 from estdata.documents.model import Line
+from estdata.exams.keys.variants import Variant, plain_name
 from estdata.languages import Cue, Language
 
 MIN_STATED_ANSWERS = 5
@@ -33,3 +35,20 @@ def with_learned_words(language: Language, texts: Iterable[Line]) -> Language:
         return language
     words = language.words | {cue: language.words.get(cue, []) + own for cue, own in new.items()}
     return Language(**language.model_dump() | {"words": words})
+
+
+def version_in_common(headers: Iterable[str], texts: Iterable[Line], language: Language) -> list[Variant]:
+    """Of a key's headings that differ in one word, `Paper A` and `Paper B`, the only one that the paper carries too."""
+    kinds: dict[tuple[str, bool], set[str]] = defaultdict(set)
+    for words in (plain_name(line.text).split() for line in texts if 1 < len(line.words) < 6):
+        for first, second in pairwise(words) if words and not words[0].isdecimal() else ():
+            kinds[first, True].add(f"{first} {second}")
+            kinds[second, False].add(f"{first} {second}")
+    title = "".join(f" {plain_name(header)} |" for header in headers)
+    others: tuple[Cue, ...] = ("task", "part", "question", "passage", "picture", "points")
+    found = set()
+    for (word, _), names in kinds.items():
+        carried = [name for name in names if f" {name} " in title]
+        is_kind = len(word) > 1 and not any(language.means(word, cue) for cue in others)
+        found |= set(carried) if is_kind and len(names) > 1 and len(carried) == 1 else set()
+    return [Variant("", name) for name in found] if len(found) == 1 else []

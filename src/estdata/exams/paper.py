@@ -21,7 +21,7 @@ from estdata.exams.keys.lookup import Lookup, look_up
 from estdata.exams.keys.meaning import Meaning
 from estdata.exams.keys.variants import Variant, paper_variants, parse_variant
 from estdata.exams.layout import Layout
-from estdata.exams.learned import with_learned_words
+from estdata.exams.learned import version_in_common, with_learned_words
 from estdata.exams.margins import remove_number_notes, remove_scores, without_line_numbers
 from estdata.exams.questions import read_questions
 from estdata.exams.sections import task_dividers
@@ -89,10 +89,16 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
 
 def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None:
     views = _key_views(paper, key)
-    texts = (text for rows in views for row in rows for text in {row, *row.cells(0.9)})
+    texts = [text for rows in views for row in rows for text in {row, *row.cells(0.9)}]
     language, closed = with_learned_words(paper.layout.language, texts), paper.closed
     wanted = [parse_variant(variant, language)] if variant else paper_variants(paper.headers, language)
     lookup = _best_lookup(paper, key, views, language, wanted)
+    if (
+        not variant
+        and 2 * _answered(lookup) < len(closed)
+        and (named := version_in_common(paper.headers, texts, language))
+    ):
+        lookup = max(lookup, _best_lookup(paper, key, views, language, named), key=_answered)
     if key is None and (lookup.entries or lookup.problem):
         key_lines = set(paper.key_lines)
         paper.drafts = [draft for draft in paper.drafts if _is_sure(draft, lookup) or draft.lines[0] not in key_lines]
@@ -116,6 +122,10 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
     if certain and all(draft.answer is None for draft in certain):
         cause = f"no answers could be read from {key.name}" if key else "no key was found; give one with --key"
         paper.notices.append(Notice(code="no-key", message=lookup.problem or cause))
+
+
+def _answered(lookup: Lookup) -> int:
+    return sum(len(meaning.indexes) == 1 for meaning in lookup.meanings.values())
 
 
 def _best_lookup(

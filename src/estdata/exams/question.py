@@ -15,6 +15,7 @@ from estdata.exams.options import OptionBlock, read_options
 from estdata.exams.passages import announced_at, paragraphs
 
 _CODE = re.compile(r"[(\[]?(?=\S*\d{3})[A-Z\d_./-]{4,}[)\]]?")
+_PART_POINTS = re.compile(r"[^\W\d]{3}[.?!] \(\d(?:[.,]5)?\)$")
 _ROOM_TO_WRITE = re.compile(rf"{BLANK_LINE}\W*$")
 
 
@@ -80,7 +81,9 @@ class BlockReader:
         if options.doubt:
             draft.flag("layout", options.doubt)
         end = self._read_tail(draft, range(options.end, span.stop))
-        draft.tentative = self._may_be_open(draft, run, span.stop - end)
+        if all(_PART_POINTS.search(option.text) for option in draft.options):
+            draft.options = []  # the parts of an open question, each with its own points
+        draft.tentative = bool(draft.options) and self._may_be_open(draft, run, span.stop - end)
         return draft, end
 
     def _stem(self, block: Block, options: OptionBlock) -> list[Line]:

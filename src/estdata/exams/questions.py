@@ -131,6 +131,8 @@ class _Reader:
             if block.span.start < done:
                 continue
             spread = self._nested_task(block, blocks[at + 1 :]) or self._spread_task(blocks[at:], done)
+            if not spread and self._heads_closed_questions(block, blocks[at + 1 : at + 2]):
+                continue  # its text is their instruction and passage
             is_cover = (
                 block.number is None
                 and section.kind == "paper"
@@ -139,6 +141,11 @@ class _Reader:
             for item in [spread] if spread else self._read_block(block, is_cover):
                 done = item.span.stop
                 yield item
+
+    def _heads_closed_questions(self, block: Block, following: list[Block]) -> bool:
+        child = following[0].number if following else None
+        is_parent = block.number is not None and child is not None and child.path == (*block.number.path, 1)
+        return is_parent and not self.layout.runs_in(block.span) and bool(self.layout.runs_in(following[0].span))
 
     def _nested_task(self, block: Block, later: list[Block]) -> _Found | None:
         """Question 8 whose 8.1, 8.2 are the entries of a table or list."""

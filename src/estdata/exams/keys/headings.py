@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from estdata.documents.model import Line
@@ -33,12 +34,33 @@ def version_headings(rows: Sequence[Line], language: Language, wanted: Sequence[
         found = {row: own for row, own in found.items() if repeats[row.text] < len(pages) or len(own) > 1}
     for variant in wanted:
         if not any(heading.variant.name == variant.name for own in found.values() for heading in own):
-            found = {row: own for row in rows if (own := _literal(row, variant.name, language))} or found
+            literal = {row: own for row in rows if (own := _literal(row, variant.name, language))}
+            found = _with_siblings(literal, rows) or _lone_letters(rows) or found
     # A heading that is left alone at the foot of a page is for the next page; a footer is for its own.
     low = [row for row in found if row.base > 0.9 * row.page.height]
     for footer in low if low and next(iter(found)) is low[0] else ():
         found.setdefault(next(row for row in rows if row.page is footer.page), found.pop(footer))
     return found
+
+
+def _with_siblings(found: dict[Line, list[Heading]], rows: Sequence[Line]) -> dict[Line, list[Heading]]:
+    """A row that differs from a version's heading in one word heads another version."""
+    models = [plain_name(row.text).split() for row, own in found.items() if len(own) == 1 and len(row.words) > 1]
+
+    def is_sibling(words: list[str]) -> bool:
+        if not words or words[0].isdecimal():
+            return False
+        return any(len(words) == len(model) and sum(map(str.__ne__, words, model)) == 1 for model in models)
+
+    siblings = (row for row in rows if row not in found and is_sibling(plain_name(row.text).split()))
+    return found | {row: [Heading(row, Variant("", plain_name(row.text)))] for row in siblings}
+
+
+def _lone_letters(rows: Sequence[Line]) -> dict[Line, list[Heading]]:
+    """`A` and `B` alone, each over a list that begins with 1."""
+    heads = [row for row, below in pairwise(rows) if row.text in "ABCDEF" and number_of(below.words[0].text) == "1"]
+    is_series = len(heads) > 1 and "".join(row.text for row in heads) == "ABCDEF"[: len(heads)]
+    return {row: [Heading(row, Variant("", row.text))] for row in heads} if is_series else {}
 
 
 def _as_letter(heading: Heading) -> Heading:
