@@ -24,7 +24,7 @@ from estdata.workspace import Workspace  # noqa: E402
 from tests.support import decks, state_exam, typeset  # noqa: E402
 
 SHARED = ROOT.parent / "shared"
-FIRST_SEED = 5_000_000
+FIRST_SEED = 9_000_000
 Counts = tuple[int, int, int, int]
 
 

@@ -13,6 +13,7 @@ from estdata.documents.rows import rows_of
 
 MARGIN_ZONE = 0.17
 OUTER_ZONE = 0.07
+ABOVE_ANY_BODY = 28
 _DIGITS = re.compile(r"\d+")
 _COUNTER = re.compile(r"\W*(?:[^\W\d]+\W*)?(\d{1,3})\W*(?:(?:/|[^\W\d]{1,4})\s*\d+\W*)?")
 
@@ -33,7 +34,7 @@ def remove_furniture(pages: Sequence[Page], is_heading: Callable[[str], bool] = 
 
 
 def _starts_entry(fragment: Line) -> bool:
-    label = label_of(fragment.words[0].text)
+    label = label_of(fragment.words[0].text) if fragment.base > ABOVE_ANY_BODY else None
     return bool(label and (label.kind != "digit" or label.wrapper not in ("", "-", "–")))
 
 

@@ -15,7 +15,7 @@ from estdata.exams.options import OptionBlock, read_options
 from estdata.exams.passages import announced_at, paragraphs
 
 _CODE = re.compile(r"[(\[]?(?=\S*\d{3})[A-Z\d_./-]{4,}[)\]]?")
-_PART_POINTS = re.compile(r"[^\W\d]{3}[.?!] \(\d(?:[.,]5)?\)$")
+_PART_POINTS = re.compile(r"[.?!] \(\d(?:[.,]5)?\)$")
 _ROOM_TO_WRITE = re.compile(rf"{BLANK_LINE}\W*$")
 
 
