@@ -91,6 +91,9 @@ def test_ocr_is_cached(tmp_path, monkeypatch):
         ("Kreutzwald", 96, []),
         ("1918", 40, ["ocr-doubt"]),
         ("H2S04", 96, ["ocr-doubt"]),
+        ("ci", 96, ["spelling"]),
+        ("cm", 96, []),
+        ("-1.", 96, ["ocr-doubt"]),
     ],
 )
 def test_doubtful_words_are_flagged(text, confidence, codes):

@@ -275,3 +275,23 @@ def test_a_plain_number_above_nested_ones_gives_them_its_passage_and_not_the_cov
 def test_parts_with_points_of_their_own_are_no_options(tmp_path):
     parts = ["4. Metall põleb ereda leegiga.", "A) Tuvasta metall. (3)", "B) Kirjuta võrrand. (1)"]
     assert chosen(read(tmp_path, [*CAPITALS, *parts], key=KEY + "4,A\n")) == CITIES
+
+
+def test_an_age_at_the_start_of_a_stem_is_no_number(tmp_path):
+    paper = ["*Ülesanne 1", "45-aastane mees elab Eesti pealinnas. Kus ta elab?", *CAPITALS[1:4]]
+    assert asked(read(tmp_path, paper, key="1,B\n")) == [paper[1]]
+
+
+def test_a_justified_lines_last_word_stays_in_its_column(tmp_path):
+    left = ["1. Mis linn on juba ammu olnud Eesti", "pealinn ja suurim sadam üldse?", *CAPITALS[1:4]]
+    left += ["2. Mis linn on juba ammu olnud Läti", "pealinn ja suurim sadam üldse?", *CAPITALS[5:8]]
+    right = [*CAPITALS[8:], "4. Mis on Norra pealinn?", "A) Oslo", "B) Bergen", "C) Molde", "", ""]
+
+    def loose_words(page):
+        for row in (0, 5):
+            write(page, 255, 100 + 16 * row, "riigi")
+
+    rows = [f"{a}\t\t{b}" for a, b in zip(left, right, strict=True)]
+    reading = read(tmp_path, rows, key=KEY + "4,A\n", draw=loose_words)
+    assert reading.candidates[0].content.question.startswith("Mis linn on juba ammu olnud Eesti riigi pealinn")
+    assert chosen(reading) == [*CITIES, "Oslo"]

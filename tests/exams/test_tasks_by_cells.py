@@ -289,3 +289,10 @@ def test_a_copy_with_the_letter_after_each_entry_is_not_read_across(tmp_path):
         return [f"{n + 1}. {LANDS[n]} {letters[n]}\t\t{'ABC'[n]}) {CITIES[n]}" for n in range(3)]
 
     assert answers(read(tmp_path, [MATCH, *rows(["____"] * 3)], key=[MATCH, *rows("CAB")])) == [2, 0, 1]
+
+
+def test_room_after_each_number_makes_no_text_with_gaps(tmp_path):
+    bank = "\t".join(f"{letter}) {city}" for letter, city in zip("ABCD", CITIES, strict=True))
+    rows = [f"{n}. ____ {land} suurim linn ja pealinn" for n, land in enumerate(LANDS, 1)]
+    reading = read(tmp_path, [MATCH, bank, *rows], key=MATCH_KEY)
+    assert (asked(reading)[0], answers(reading)) == ("Eesti suurim linn ja pealinn", [2, 0, 1])

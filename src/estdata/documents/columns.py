@@ -108,7 +108,7 @@ def _best_gutter(page: Page, fragments: list[Line], likely: Sequence[float | Non
         return None
     # A short right column must not make the page look narrow, so the left margin is mirrored.
     span = max(right, page.width - left) - left if len(fragments) == len(page.fragments) else right - left
-    starts = sorted(f.x0 for f in fragments if 0.28 < (f.x0 - left) / span < 0.72)
+    starts = sorted(f.x0 for f in fragments if 0.28 < (f.x0 - left) / span < 0.72 and not _is_loose_word(f))
     edges = [
         x - 1
         for before, x, after in zip([-99, *starts], starts, starts[1:], strict=False)
@@ -122,6 +122,11 @@ def _best_gutter(page: Page, fragments: list[Line], likely: Sequence[float | Non
         if (covered := sum(len(band.left) + len(band.right) for band in bands)) > most:
             best, most = x, covered
     return best
+
+
+def _is_loose_word(fragment: Line) -> bool:
+    """A justified line's last word may stand apart, but no column begins at it."""
+    return len(fragment.words) == 1 and len(fragment.text) > 1 and fragment.text.isalpha() and fragment.text.islower()
 
 
 def _bands(page: Page, fragments: list[Line], x: float) -> list[_Band]:

@@ -55,12 +55,12 @@ def _repeated_in_margins(pages: Sequence[Page], is_heading: Callable[[str], bool
             if counter := _COUNTER.fullmatch(fragment.text):
                 # A lone number is furniture only if it stays the same or follows the page's number.
                 wording = _DIGITS.sub("#", fragment.text)
-                if not _starts_entry(fragment):
+                if not _starts_entry(fragment) or fragment.text == f"[{page.number}]":
                     groups[wording, at_top, int(counter[1]) - page.number].append((page, fragment))
                 if any(map(str.isalpha, wording)):
                     groups[fragment.text, at_top].append((page, fragment))
                 if int(counter[1]) == page.number and not at_top and _alone_at_foot(page, fragment):
-                    found.add(fragment)
+                    found.update(f for f in page.fragments if abs(f.base - fragment.base) < 2)
             elif not _starts_entry(fragment) or len(fragment.words) > 3:
                 wording = fragment.text if _starts_entry(fragment) else _DIGITS.sub("#", fragment.text)
                 if page.scanned and len(wording) > 6:
@@ -84,7 +84,10 @@ def _repeated_in_margins(pages: Sequence[Page], is_heading: Callable[[str], bool
 
 
 def _alone_at_foot(page: Page, number: Line) -> bool:
-    others = (fragment.base for fragment in page.fragments if fragment is not number)
+    beside = [f for f in page.fragments if f is not number and abs(f.base - number.base) < 2]
+    if any(len(f.words) > 2 or abs(f.x0 - number.x1) < 6 * number.size for f in beside):
+        return False
+    others = (fragment.base for fragment in page.fragments if fragment is not number and fragment not in beside)
     return _depth(page, number) < 0.1 and max(others, default=0) < number.base - 1.8 * number.size
 
 
@@ -101,7 +104,7 @@ def _outermost(page: Page, suspects: set[Line]) -> set[Line]:
 
 
 def _stands_clear(page: Page, suspect: Line, body: list[Line]) -> bool:
-    if _depth(page, suspect) < OUTER_ZONE and not _starts_entry(suspect):
+    if _depth(page, suspect) < OUTER_ZONE and (not _starts_entry(suspect) or suspect.text == f"[{page.number}]"):
         return not any(_starts_entry(f) and f.x1 < suspect.x0 and abs(f.base - suspect.base) < 2 for f in body)
     inward = 1 if suspect.base < page.height / 2 else -1
     for other in body:

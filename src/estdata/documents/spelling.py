@@ -13,11 +13,12 @@ LOW_CONFIDENCE = 70
 _BARE = str.maketrans("õäöüšžÕÄÖÜŠŽ6IT", "oaouszOAOUSZoll")
 _PUNCTUATION = '.,;:?!()„“”"'
 # Digits among letters (H2504 for H₂SO₄), a capital inside a word (HiIV), signs that stand in for others,
-# and an l in a Roman numeral.
+# an l in a Roman numeral, and a label's dash on an initial.
 _ODD = re.compile(
     r"[^\W\d_]\d|\d[^\W\d_]\d|[a-zäöüõ][A-Z]|^[A-Z]+I\W*$(?<![IVX]{2})|[|°®©™¢£§\\{}_~^*]\W*$|[/\d]\w?\?|[|\\{}~]"
-    r"|^(?=[IVX]*l)[IVXl]{2,5}\W*$"
+    r"|^(?=[IVX]*l)[IVXl]{2,5}\W*$|^[-–]\w\.$"
 )
+_SHORT_WORDS = frozenset(["ei", "et", "ja", "ka", "on", "oh", "öö"])
 _LOOKALIKES = ("oõöd", "aä", "uü", "sš", "zž", "il", "OÕÖ", "AÄ", "UÜ", "SŠ", "ZŽ", "Il", "IT", "öäõ", "ec", "nh", "tf")
 _LOOKALIKE_PAIRS = (
     ("ii", "ü"),
@@ -48,7 +49,7 @@ def ocr_doubts(words: Iterable[Word], lang: str, sure: Container[str] = (), plai
         if _is_unsure(word, lang, sure, plain_words) or (plain_words and lang == "et" and _is_strange(word.text))
     ]
     flags = [Flag(code="ocr-doubt", reason=f"OCR is unsure of: {', '.join(unsure[:5])}.")] if unsure else []
-    spelled = (part for word in read if not word.text.endswith("-") for part in re.findall(r"[^\W_]{3,}", word.text))
+    spelled = (part for word in read if not word.text.endswith("-") for part in re.findall(r"[^\W_]{2,}", word.text))
     slips = [
         f"{word} ({near}?)" for word in dict.fromkeys(spelled) if lang == "et" and (near := _known_neighbour(word))
     ]
@@ -88,6 +89,9 @@ def _is_strange(text: str) -> bool:
 
 @lru_cache(maxsize=20_000)
 def _known_neighbour(word: str) -> str | None:
+    if len(word) == 2:
+        # Vabamorf takes most pairs of letters for abbreviations.
+        return next((near for near in _neighbours(word) if near in _SHORT_WORDS and word not in _SHORT_WORDS), None)
     if word.isdecimal() or _is_estonian(word):
         return None
     # Vabamorf does not know most names, and nearly any name is a letter away from some word.

@@ -94,7 +94,7 @@ def _unnamed_tasks(layout: Layout, numbers: list[Number], stop: int) -> list[Num
         commands = sum(number.bold and _sets_a_task(layout, number) for number in family)
         has_lists = any(inner.next for span in spans for inner in layout.numbers_in(span))
         holds_questions = any(_opens_with_numbered_questions(layout, span) for span in spans)
-        if sum(counts) == total and spread and (holds_questions or (has_lists and 2 * commands > len(family))):
+        if sum(counts) == total and ((spread and holds_questions) or (has_lists and 2 * commands > len(family))):
             return family
     return []
 

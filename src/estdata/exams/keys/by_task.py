@@ -43,7 +43,7 @@ def look_up_by_task(
     rows, variant = _rows_of_version(versions_stacked(rows, language), language, wanted)
     table = without_points_column(table_rows([without_points(row, language) for row in rows]), language)
     tasks = [(name, [d for d in own if d.options]) for name, own in groupby(drafts, key=_task_name)]
-    whole = _Text(table, language)
+    whole = _Text(_transposed(table), language)
     if is_one_list:
         found = whole.numbered(closed, "")
     else:
@@ -55,6 +55,11 @@ def look_up_by_task(
                     len(own) > 2 and len({draft.number for draft in closed}) == len(closed) and own[0].number != "1"
                 )
                 found |= whole.numbered(own, name, nested=True) or (whole.numbered(own, "") if runs_on else {})
+        plain = [
+            draft for draft in closed if not draft.task and draft not in found and (draft.number or "").isdecimal()
+        ]
+        if len(plain) > 4 and len({draft.number for draft in plain}) == len(plain):
+            found |= whole.numbered(plain, "")
     return Lookup(
         {draft: replace(entry, variant=variant) for draft, (entry, _) in found.items()},
         {draft: meaning for draft, (_, meaning) in found.items()},

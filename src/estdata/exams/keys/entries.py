@@ -220,7 +220,8 @@ class _Reader:
         if named := self._task_headings(words):
             self.tasks = [(word, number_of(name.text) or name.text.strip(".:")) for word, name in named]
             self.task_in_margin = self.last_in_margin = None
-            rest = [word for word in words if not any(word in pair for pair in named)]
+            after = words[min(map(words.index, named[0])) :]
+            rest = [word for word in after if not any(word in pair for pair in named)]
             rest = rest[bool(rest and rest[0] is words[1] and self.language.means(rest[0].text, "number")) :]
             rest = [] if re.fullmatch(r"\(0[–-] ?\d+\)", " ".join(word.text for word in rest)) else rest
             if len(named) > 1 or self.starts.opens_list(rest):

@@ -38,7 +38,8 @@ class Statements:
             found = [
                 (draft, end)
                 for text, draft in self._by_first_word.get(folded(row.words[start].text), ())
-                if (draft.task or "").split(".")[0] in tasks and (end := _end_of(text, row, start))
+                if ((draft.task or "").split(".")[0] in tasks or (not tasks and len(text) > 15))
+                and (end := _end_of(text, row, start))
             ]
             if len(found) == 1:
                 draft, end = found[0]

@@ -54,9 +54,13 @@ def read_text_with_bank(task: Task) -> TaskReading | None:
     else:
         bank, used = _unlettered_bank(lines)
     rest = without_grids([line for line in lines if line not in used])
-    listed = (
-        sum(bool(numbered(line)[0]) and not GAP_FORMS[3].match(line.text) and line.text[0] != "(" for line in rest) >= 2
+    # A gap may happen to begin a line; where every one does, it is the room before a list's entry.
+    opening = sum(bool(GAP_FORMS[3].match(line.text)) for line in rest)
+    entries = sum(
+        bool(numbered(line)[0]) and line.text[0] != "(" and not any(form.match(line.text) for form in GAP_FORMS[:4])
+        for line in rest
     )
+    listed = entries >= 2 or 2 < opening == sum(len(GAP_FORMS[3].findall(line.text)) for line in rest)
     asks = layout.language.mentions(layout.text(rest[:3]), "gap")
     found = text_and_lead(task, rest, unnumbered=asks) if bank and not listed else None
     if not found or len(found[0].numbers) < 2 or len(bank) < len([n for n in found[0].numbers if n != "0"]):

@@ -45,7 +45,9 @@ class _Table:
         self.lane = min((c for row in self.rows for c in row.cells), key=lambda c: (abs(c.x0 - x) > 2, c.x1 - c.x0))
 
     def _is_worded(self, cell: Cell) -> bool:
-        return not all(map(is_mark, cell.words)) and not _is_label(cell) and cell.text not in "ABCDE"
+        is_first = cell.x0 < 0.2 * cell.lines[0].page.width
+        is_letter = bool(re.fullmatch("[A-L]" if is_first else "[A-E]", cell.text))
+        return not all(map(is_mark, cell.words)) and not _is_label(cell) and not is_letter
 
     def _outer(self, row: Row) -> list[Cell]:
         """The cells with words that are not in the statements' column."""
@@ -124,6 +126,8 @@ class _Table:
         for row, options in zip(body, choices, strict=True):
             lines = [line for cell in row.cells if cell.lies_under(self.lane) for line in cell.lines]
             number = next((cell.text.strip("(.)") for cell in row.cells if _is_label(cell)), None)
+            if not number and row.cells[0].x1 < self.lane.x0 + 3 and re.fullmatch("[A-L]", row.cells[0].text):
+                number = row.cells[0].text
             if lines and not number and (own := numbered(lines[0]))[0] and self._counts_in_cells(body):
                 number, lines = own[0], [line for line in (own[1], *lines[1:]) if line]
             if not any(map(str.isalnum, "".join(line.text for line in lines))):

@@ -165,7 +165,7 @@ def numbered_entries(layout: Layout, lines: Sequence[Line]) -> list[Entry]:
 def continues_entry(layout: Layout, entry: Entry, line: Line, number: str | None) -> bool:
     above = entry.whole[-1]
     hangs = line.indent > entry.whole[0].indent + 0.5 * line.size
-    if (line.bold > above.bold and not line.text[0].islower()) or (number and not hangs):
+    if (line.bold > above.bold and line.text[0].isupper()) or (number and not hangs):
         return False
     if all(ONLY_BLANKS.fullmatch(own.text) for own in entry.lines):
         return not number
