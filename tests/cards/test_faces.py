@@ -163,3 +163,12 @@ def test_bare_strokes_are_a_capital_i(printed, read):
         OcrWord(read, 95, left, 0, snippet.x1 - left, 0),
     ]
     assert proofed(snippet, words, size)[1].text == printed
+
+
+def test_cards_that_lie_edge_to_edge_with_no_seam_are_parted_at_their_corners():
+    sheet = Image.new("RGB", (700, 900), (60, 60, 60))
+    for at in range(4):
+        x, y = 60 + at % 2 * 240, 60 + at // 2 * 360
+        ImageDraw.Draw(sheet).rounded_rectangle((x, y, x + 240, y + 360), 14, CREAM)
+        write(sheet, (x + 25, y + 50), "Mis on Soome pealinn?", 16, INK)
+    assert len(find_outlines(np.asarray(sheet))) == 4

@@ -1,4 +1,4 @@
-"""Cards that touch make one shape. It is cut from notch to notch, where a gap or a shadow runs between them."""
+"""Cards that touch make one shape. It is cut from notch to notch, along a gap, a shadow or straight across."""
 
 from itertools import combinations
 
@@ -19,6 +19,8 @@ def separated(contour: Array, seams: Array, cuts: int = MAX_CUTS) -> list[Array]
     pairs = np.array([*combinations(notches, 2), *across], int).reshape(-1, 2)
     pairs = pairs[np.minimum(np.diff(pairs)[:, 0], len(contour) - np.diff(pairs)[:, 0]) > 0.1 * len(contour)]
     shares = _seam_shares(contour[pairs[:, 0], 0], contour[pairs[:, 1], 0], seams)
+    # Cards that lie edge to edge may show no seam, but their round corners leave notches square across the shape.
+    shares = np.maximum(shares, 0.81 * _are_square(contour, pairs))
     for a, b in pairs[np.argsort(-shares)][: min(int((shares > 0.8).sum()), 12) if cuts else 0]:
         parts = [contour[a : b + 1], np.concatenate([contour[b:], contour[: a + 1]])]
         areas = [cv2.contourArea(part) for part in parts]
@@ -45,6 +47,16 @@ def _opposite(contour: Array, notch: int) -> int:
     along = points[(notch + 25) % len(points)] - points[notch - 25 % len(points)]
     offsets = points - points[notch]
     return int(np.where(np.hypot(*offsets.T) > 40, abs(offsets @ along), np.inf).argmin())
+
+
+def _are_square(contour: Array, pairs: Array) -> Array:
+    """Whether each cut runs from one side of a rectangular shape straight to the other."""
+    _, sides, angle = cv2.minAreaRect(contour)
+    dx, dy = (contour[pairs[:, 1], 0] - contour[pairs[:, 0], 0]).T
+    turn = (np.degrees(np.arctan2(dy, dx)) - angle + 45) % 180 - 45
+    side = np.where(turn < 45, sides[0], sides[1])
+    is_rectangle = cv2.contourArea(contour) > 0.95 * sides[0] * sides[1]
+    return np.asarray(is_rectangle & (np.minimum(abs(turn), abs(turn - 90)) < 2) & (np.hypot(dx, dy) > 0.9 * side))
 
 
 def _seam_shares(starts: Array, ends: Array, seams: Array) -> Array:
