@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
+from operator import attrgetter
 from statistics import median
 
 from estdata.documents.labels import Label, label_of
@@ -116,7 +117,7 @@ def _best_gutter(page: Page, fragments: list[Line], likely: Sequence[float | Non
     ]
     best, most = None, 0
     for x in sorted(edges, key=lambda x: not any(other and abs(other - x) < 2 for other in likely)):
-        if len(fragments) - sum(f.x0 < x - 12 and f.x1 > x + 4 for f in fragments) <= max(most, 3):
+        if len(fragments) - len([f for f in fragments if f.x0 < x - 12 and f.x1 > x + 4]) <= max(most, 3):
             continue
         bands = (band for band in _bands(page, fragments, x) if band.evidence >= ENOUGH_EVIDENCE)
         if (covered := sum(len(band.left) + len(band.right) for band in bands)) > most:
@@ -131,19 +132,18 @@ def _is_loose_word(fragment: Line) -> bool:
 
 def _bands(page: Page, fragments: list[Line], x: float) -> list[_Band]:
     def crosses(f: Line) -> bool:
-        if f.x1 < x - 1.5 * f.size or f.x0 >= x - 0.8 * f.size:
-            return False
         if x + 0.3 * f.size < f.x1 < x + f.size and f.x0 < x - 10 * f.size and _has_text_to_its_right(f, fragments):
             return False  # a line that overruns its column
         return f.x1 > x + 0.3 * f.size or _labels_what_follows(f, fragments)
 
-    walls = [(f.base - 0.45 * f.size, f.base + 0.45 * f.size) for f in fragments if crosses(f)]
+    near = [f for f in fragments if f.x1 >= x - 1.5 * f.size and f.x0 < x - 0.8 * f.size]
+    walls = [(f.base - 0.45 * f.size, f.base + 0.45 * f.size) for f in near if crosses(f)]
     walls += [(s.y0, s.y0) for s in page.shapes if s.kind == "rule" and s.x0 < x - 30 and s.x1 > x + 30]
     walls += _cell_borders(page, x)
     walls.sort()
     bands = [_Band([], [])]
     passed, wall_end, in_wall = 0, -1.0, False
-    for fragment in sorted(fragments, key=lambda f: f.base):
+    for fragment in sorted(fragments, key=attrgetter("base")):
         before = passed
         while passed < len(walls) and walls[passed][0] <= fragment.base:
             wall_end = max(wall_end, walls[passed][1])
@@ -204,8 +204,10 @@ def _evidence(band: _Band, x: float) -> int:
     width = x - min(f.x0 for f in partners)
     evidence, entry, lettered = 0, None, False
     rows = _row_starts(band.right)
-    listed = _paired_lists(rows, partners)
+    listed: set[Line] | None = None
     for row in rows:
+        if evidence >= ENOUGH_EVIDENCE:
+            break
         if row.x0 > x + 4.5 * row.size:
             continue
         label = _label(row)
@@ -229,6 +231,7 @@ def _evidence(band: _Band, x: float) -> int:
         elif alike and partner and 0 < int(label.name) - int(partner.name) <= 8:
             continue
         elif label.wrapper or len(row.words) > 1 or row.words[0].style.bold:
+            listed = _paired_lists(rows, partners) if listed is None else listed
             evidence += row not in listed
     return evidence
 

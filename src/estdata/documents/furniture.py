@@ -48,8 +48,9 @@ def _repeated_in_margins(pages: Sequence[Page], is_heading: Callable[[str], bool
     spellings: list[str] = []
     found = set()
     for page in pages:
+        zone = MARGIN_ZONE * page.height
         for fragment in page.fragments:
-            if _depth(page, fragment) > MARGIN_ZONE or is_heading(fragment.text):
+            if zone < fragment.base < page.height - zone or is_heading(fragment.text):
                 continue
             at_top = fragment.base < page.height / 2
             if counter := _COUNTER.fullmatch(fragment.text):
@@ -105,7 +106,7 @@ def _outermost(page: Page, suspects: set[Line]) -> set[Line]:
 
 def _stands_clear(page: Page, suspect: Line, body: list[Line]) -> bool:
     if _depth(page, suspect) < OUTER_ZONE and (not _starts_entry(suspect) or suspect.text == f"[{page.number}]"):
-        return not any(_starts_entry(f) and f.x1 < suspect.x0 and abs(f.base - suspect.base) < 2 for f in body)
+        return not any(_starts_entry(f) for f in body if -2 < f.base - suspect.base < 2 and f.x1 < suspect.x0)
     inward = 1 if suspect.base < page.height / 2 else -1
     for other in body:
         distance = (other.base - suspect.base) * inward / suspect.size

@@ -202,6 +202,9 @@ def _width(word: Word) -> float:
 
 
 def spell(words: Sequence[Word]) -> str:
+    spaced = [word.text for word in words if not word.glued]
+    if len(spaced) == len(words):
+        return " ".join(spaced)
     return "".join([word.text if word.glued else " " + word.text for word in words]).lstrip()
 
 

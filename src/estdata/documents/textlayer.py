@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from math import inf
 from typing import Any
 
@@ -58,7 +59,7 @@ def read_text_layer(source: pymupdf.Page, image_count: int | None = None) -> Pag
     for line in lines:
         if line["dir"][0] > 0.995:
             visible = [span for span in line["spans"] if not span["pieces"] or _visible(span, grounds)]
-            page.fragments += _fragments(visible, repairs)
+            page.fragments += _fragments(visible, repairs) if visible else ()
     return page
 
 
@@ -130,7 +131,14 @@ def _place_by_words(lines: list[Json], words: Iterator[tuple[Any, ...]]) -> bool
         rest, right = "", 0.0
         for span in line["spans"]:
             span["pieces"] = pieces = []
-            for text in span["text"].split():
+            texts = span["text"].split()
+            if len(line["spans"]) == 1:
+                # Most lines are one span, whose words need no matching up.
+                pieces += [(word[4], word[0], word[2]) for word in islice(words, len(texts))]
+                if len(pieces) != len(texts) or (texts and pieces[-1][0] != texts[-1]):
+                    return False
+                continue
+            for text in texts:
                 if rest:
                     left = span["bbox"][0]
                 else:

@@ -27,12 +27,17 @@ def flag_doubts(drafts: Sequence[Draft], language: Language) -> None:
     numbered_picture = re.compile(
         rf"{language.pattern('picture')} (?:[Nn][º°or]\.? ?)?\d{{1,2}}\b(?! ?[:.,] ?\d| \d| ?[cmk]?m\b)"
     )
+    all_pages = {line.page for draft in drafts for line in draft.lines + draft.shared}
+    illustrated = {
+        page for page in all_pages if any(s.kind in ("image", "curve") and s.height > 30 for s in page.shapes)
+    }
     numbered = sum(bool(draft.number) for draft in drafts)
     for draft in drafts:
         lines = draft.lines + draft.shared
-        for doubt in {word.doubt for line in lines for word in line.words} & set(_WORD_DOUBTS):
+        for doubt in {word.doubt for line in lines for word in line.words if word.doubt} & set(_WORD_DOUBTS):
             draft.flag(doubt or "", _WORD_DOUBTS[doubt or ""])
-        draft.flags += ocr_doubts(_words_used(draft), language.code, sure)
+        if any(line.page.scanned for line in lines):
+            draft.flags += ocr_doubts(_words_used(draft), language.code, sure)
         if _has_stray_labels(draft):
             draft.flag("layout", "Its text holds what look like the letters of options.")
         if not draft.number and 2 * numbered > len(drafts):
@@ -42,8 +47,11 @@ def flag_doubts(drafts: Sequence[Draft], language: Language) -> None:
         if not draft.context and not draft.shared and not draft.pictures and cites_a_text(draft.question, language):
             draft.flag("passage", "It speaks of a text, but none was found for it.")
         pages = {line.page for line in lines}
-        has_pictures = any(s.kind in ("image", "curve") and s.height > 30 for page in pages for s in page.shapes)
-        if has_pictures and not draft.pictures and language.mentions(draft.question[-250:], "picture"):
+        if (
+            not illustrated.isdisjoint(pages)
+            and not draft.pictures
+            and language.mentions(draft.question[-250:], "picture")
+        ):
             draft.flag("picture", "It speaks of a picture, and its page has one.")
         elif not draft.pictures and any(
             numbered_picture.search(draft.question, max(digit.start() - 25, 0), digit.end() + 4)

@@ -146,7 +146,8 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
         return False
     if max(shape.width, shape.height) < 26 and any(_beside(shape, marker) for marker in markers):
         return False
-    rows = [line for line in lines if shape.y0 < line.base - 0.3 * line.size < shape.y1 and line.page is column.page]
+    top, bottom = shape.y0, shape.y1
+    rows = [line for line in lines if top < line.base - 0.3 * line.size < bottom and line.page is column.page]
     words = [(line, word) for line in rows for word in line.words if shape.x0 < word.middle < shape.x1]
     if shape.kind != "image" and _is_frame(shape, column, words, markers):
         return False

@@ -83,8 +83,11 @@ class Layout:
 
     def stem(self, lines: Sequence[Line]) -> str:
         """A question's text. Points that follow an unfinished sentence are left out where that is the paper's habit."""
-        text = _MARKS.sub("", self.text(lines)).rstrip()
-        return self._last_points.sub("", text) if self._names_points.search(text) and self._points_come_last else text
+        text = self.text(lines)
+        text = text[:-3].rstrip() if _MARKS.search(text[-4:]) else text
+        return (
+            self._last_points.sub("", text) if self._last_points.search(text[-20:]) and self._points_come_last else text
+        )
 
     @cached_property
     def _last_points(self) -> re.Pattern[str]:

@@ -150,7 +150,7 @@ def _has_options_inside(run: Run, following: list[Run]) -> bool:
 
 def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
     words = line.words
-    labels = [label_of(word.text) if len(word.text) <= 5 else None for word in words]
+    labels = [label_of(text) if len(text := word.text) == 1 or not text.isalpha() else None for word in words]
     for at, label in enumerate(labels) if any(labels) else ():
         if label is None or (
             at > 1

@@ -63,7 +63,9 @@ def _option_look(option: Option, draft: Draft) -> Look:
     if option.lines:
         look |= look_of(option.lines[0].words, option.lines[0].page)
     if option.marker:
-        page = next((line.page for line in draft.lines if option.marker in line.words), draft.lines[-1].page)
+        page = draft.lines[0].page
+        if page is not draft.lines[-1].page:
+            page = next((line.page for line in draft.lines if option.marker in line.words), draft.lines[-1].page)
         look |= {("marker", feature) for feature in look_of([option.marker], page)}
     if option.text.startswith("*") != option.text.endswith("*") and len(option.text) > 1:
         look.add("star")

@@ -80,7 +80,8 @@ class _Reader:
                     self.pieces[lane if lane and lane.x > marker.x + cell.size else marker].append(cell)
 
     def _cells(self, line: Line) -> list[Line]:
-        cells = [part for cell in line.cells(1.5) for part in self._cut_at_lanes(cell)]
+        cells = line.cells(1.5)
+        cells = [part for cell in cells for part in self._cut_at_lanes(cell)] if self.lanes else cells
         if len(cells) > 1:
             cells = [cell for at, cell in enumerate(cells) if not at or not self.layout.points.fullmatch(cell.text)]
         return [cell for cell in cells if not self.is_figure_text(cell)]
@@ -88,7 +89,7 @@ class _Reader:
     def _cut_at_lanes(self, cell: Line) -> list[Line]:
         """A full line in one lane may come close to the next lane."""
         words = cell.words
-        for at in range(1, len(words)) if self.lanes else ():
+        for at in range(1, len(words)):
             word = words[at]
             if any(abs(word.x0 - x) < 1 for x in self.lanes) and _is_wide_space(words, at):
                 return [cell.part(words[:at]), *self._cut_at_lanes(cell.part(words[at:]))]

@@ -165,7 +165,9 @@ def _with_choices_in_place(task: Task) -> TaskReading | None:
 
 def _with_inline_options(task: Task) -> TaskReading | None:
     """Options in brackets after each gap: `(1) ____ (ootama / oodata)`."""
-    return _with_brackets(task, text_and_lead(task, task.lines_before(task.span.stop)))
+    lines = task.lines_before(task.span.stop)
+    has_brackets = len(_INLINE_OPTIONS.findall(" ".join(line.text for line in lines))) > 1
+    return _with_brackets(task, text_and_lead(task, lines)) if has_brackets else None
 
 
 def _with_brackets(task: Task, found: tuple[GapText, str] | None) -> TaskReading | None:
