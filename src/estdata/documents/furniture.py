@@ -46,7 +46,7 @@ def _depth(page: Page, fragment: Line) -> float:
 def _repeated_in_margins(pages: Sequence[Page], is_heading: Callable[[str], bool]) -> set[Line]:
     groups: dict[Hashable, list[tuple[Page, Line]]] = defaultdict(list)
     spellings: list[str] = []
-    found = set()
+    found: set[Line] = set()
     for page in pages:
         zone = MARGIN_ZONE * page.height
         for fragment in page.fragments:
