@@ -20,7 +20,7 @@ def unfolded(lines: Sequence[Line]) -> list[Line]:
     for index, line in enumerate(lines):
         if index < done or not _FIRST_OPTION_INSIDE.search(line.text):
             continue
-        if found := _side_by_side(lines, index, done) or _beside_text(lines, index, done):
+        if found := _side_by_side(lines, index, done) or _beside_text(lines, index):
             span, edges = found
             ordered += [*lines[done : span.start], *_lane_by_lane(lines[span.start : span.stop], edges)]
             done = span.stop
@@ -96,7 +96,7 @@ def _goes_on(line: Line, above: Line, starts: Sequence[tuple[Word, Word]]) -> bo
     return not label and line.base - above.base < 1.6 * line.size and not line.bold and line.x0 > starts[0][1].x0 - 1
 
 
-def _beside_text(lines: Sequence[Line], index: int, first: int) -> tuple[range, list[float]] | None:
+def _beside_text(lines: Sequence[Line], index: int) -> tuple[range, list[float]] | None:
     """A text with its gaps' numbers and options down the right side."""
 
     def number_at(line: Line) -> float | None:

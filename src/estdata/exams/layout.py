@@ -68,6 +68,10 @@ class Layout:
         text = _SCORE_RANGE.sub("", self.prose.text(lines))
         return (self.points.sub("", text) if self._names_points.search(text) else text).strip()
 
+    def one_line(self, lines: Sequence[Line]) -> str:
+        """`text` without its paragraph breaks."""
+        return " ".join(self.text(lines).split())
+
     @cached_property
     def _names_points(self) -> re.Pattern[str]:
         """A quick test that spares most texts the slow one."""

@@ -92,13 +92,20 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
     texts = [text for rows in views for row in rows for text in {row, *row.cells(0.9)}]
     language, closed = with_learned_words(paper.layout.language, texts), paper.closed
     wanted = [parse_variant(variant, language)] if variant else paper_variants(paper.headers, language)
-    lookup = _best_lookup(paper, key, views, language, wanted)
+    copy = _answered_copy(key.pages, paper) if key and key.pages else None
+
+    def look_up_version(version: Sequence[Variant]) -> Lookup:
+        if copy is not None:
+            return _lookup_in_copy(paper, copy, views[0], language, version)
+        return _best_lookup(paper, key, views, language, version)
+
+    lookup = look_up_version(wanted)
     if (
         not variant
         and 2 * _answered(lookup) < len(closed)
         and (named := version_in_common(paper.headers, texts, language))
     ):
-        lookup = max(lookup, _best_lookup(paper, key, views, language, named), key=_answered)
+        lookup = max(lookup, look_up_version(named), key=_answered)
     if key is None and (lookup.entries or lookup.problem):
         key_lines = set(paper.key_lines)
         paper.drafts = [draft for draft in paper.drafts if _is_sure(draft, lookup) or draft.lines[0] not in key_lines]
@@ -128,6 +135,23 @@ def _answered(lookup: Lookup) -> int:
     return sum(len(meaning.indexes) == 1 for meaning in lookup.meanings.values())
 
 
+def _lookup_in_copy(
+    paper: Paper, copy: list[Entry], rows: list[Line], language: Language, wanted: Sequence[Variant]
+) -> Lookup:
+    lookup = look_up(paper.drafts, copy, language, wanted)
+    if rest := [draft for draft in paper.drafts if draft not in lookup.entries]:
+        # The copy may have its answers written into a grid under the task.
+        lookup.overrule(look_up_by_task(rows, rest, language, wanted))
+    return lookup
+
+
+def _is_settled(draft: Draft, lookup: Lookup, language: Language) -> bool:
+    """One annulled question is no sign of a misread key."""
+    if len(lookup.meanings.get(draft, Meaning()).indexes) == 1:
+        return True
+    return draft in lookup.entries and language.mentions(" ".join(lookup.entries[draft].fields), "annulled")
+
+
 def _best_lookup(
     paper: Paper, key: Key | None, views: list[list[Line]], language: Language, wanted: Sequence[Variant]
 ) -> Lookup:
@@ -135,20 +159,9 @@ def _best_lookup(
         return sum(map(bool, lookup.meanings.values())), bool(lookup.problem)
 
     best = None
-    if key and key.pages and (copy := _answered_copy(key.pages, paper)) is not None:
-        lookup = look_up(paper.drafts, copy, language, wanted)
-        if rest := [draft for draft in paper.drafts if draft not in lookup.entries]:
-            # The copy may have its answers written into a grid under the task.
-            lookup.overrule(look_up_by_task(views[0], rest, language, wanted))
-        return lookup
     for rows in views:
         lookup = look_up(paper.drafts, entries_of(rows, paper.drafts, language, wanted), language, wanted)
-        # One annulled question is no sign of a misread key.
-        unsettled = [d for d in paper.closed if d.task or len(lookup.meanings.get(d, Meaning()).indexes) != 1]
-        if any(
-            d.task or d not in lookup.entries or not language.mentions(" ".join(lookup.entries[d].fields), "annulled")
-            for d in unsettled
-        ):
+        if any(draft.task or not _is_settled(draft, lookup, language) for draft in paper.closed):
             lookup.overrule(look_up_by_task(rows, paper.drafts, language, wanted))
         best = max(best or lookup, lookup, key=worth)
     best = best or Lookup()

@@ -20,13 +20,13 @@ def read_unlabelled(layout: Layout, number: str, text: Sequence[Line], lines: li
         return None
     start = next((at for at in range(1, len(text)) if _ends_stem(text[at - 1], text[at])), len(text))
     if roman := _in_roman_order(text):
-        options = [Option(name, " ".join(layout.text(entry).split()), entry) for name, entry in roman.items()]
+        options = [Option(name, layout.one_line(entry), entry) for name, entry in roman.items()]
         stem = text[: len(text) - sum(map(len, roman.values()))]
         return Draft(number, layout.text(stem), options, lines, tentative=True)
     entries = _in_a_row(text[start:]) or _in_a_list(text[start:], lines[0].indent)
     if not 2 <= len(entries) <= MAX_OPTIONS or any(_has_label(entry[0]) for entry in entries):
         return None
-    options = [Option("", " ".join(layout.text(entry).split()), entry) for entry in entries]
+    options = [Option("", layout.one_line(entry), entry) for entry in entries]
     draft = Draft(number, layout.text(text[:start]), options, lines, tentative=True)
     if any(len(entry) > 1 for entry in entries):
         draft.flag("layout", "The options have no letters, so it is not sure where each one ends.")

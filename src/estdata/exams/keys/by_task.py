@@ -4,33 +4,22 @@ Knowing what to look for settles what the key alone leaves open, such as where a
 number is a question's or an answer. A task is answered in one way only, or not at all.
 """
 
-import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby, islice
+from dataclasses import replace
+from itertools import groupby
 
-from estdata.documents.cells import Cell, Row, table_rows
-from estdata.documents.model import Line, Word
+from estdata.documents.cells import table_rows
+from estdata.documents.model import Line
 from estdata.exams.draft import Draft
-from estdata.exams.keys.entries import SURE, Entry
 from estdata.exams.keys.headings import version_headings
-from estdata.exams.keys.lookup import Lookup, choose_version, entry_meaning
-from estdata.exams.keys.meaning import Meaning
+from estdata.exams.keys.lookup import Lookup, choose_version
 from estdata.exams.keys.ruled import versions_stacked
 from estdata.exams.keys.segments import Segment, segmentations, without_points_column
+from estdata.exams.keys.stretch import Answer, Stretch
 from estdata.exams.keys.tokens import without_points
 from estdata.exams.keys.variants import Variant, plain_name
 from estdata.languages import Language
-
-MAX_WAYS = 50
-MAX_ANSWER_LENGTH = 1000
-_NAME = r"(?:\d{1,2}|\b[^\W\d]\b)"
-_WRAP = "\r"
-_ANOTHER_NUMBER = re.compile(r"[;,.]?\s+(?=\(?\d{1,3}(?:\.\d+)?(?:[.):]|\s?[-–—])\s?\w)")
-_NUMBER_CELL = re.compile(r"\(?\d{1,3}(?:\.\d+)?[.)]?")
-Answer = tuple[Entry, Meaning]
 
 
 def look_up_by_task(
@@ -38,22 +27,22 @@ def look_up_by_task(
 ) -> Lookup:
     closed = [draft for draft in drafts if draft.options and draft.number]
     is_one_list = not any(draft.task or "." in (draft.number or "") for draft in closed)
-    if is_one_list and (len(closed) < 3 or len({draft.number for draft in closed}) < len(closed)):
+    numbers_differ = len({draft.number for draft in closed}) == len(closed)
+    if is_one_list and (len(closed) < 3 or not numbers_differ):
         return Lookup()
     rows, variant = _rows_of_version(versions_stacked(rows, language), language, wanted)
     table = without_points_column(table_rows([without_points(row, language) for row in rows]), language)
     tasks = [(name, [d for d in own if d.options]) for name, own in groupby(drafts, key=_task_name)]
-    whole = _Text(_transposed(table), language)
+    whole = Stretch(table, language)
     if is_one_list:
         found = whole.numbered(closed, "")
     else:
         found = max((_answers(tasks, own, language) for own in segmentations(table, language)), key=len, default={})
+        uses = Counter(name for name, _ in tasks)
         for name, own in tasks:
-            if own and own[0] not in found and Counter(other for other, _ in tasks)[name] == 1:
+            if own and own[0] not in found and uses[name] == 1:
                 # Numbers that run on through the paper need no heading either.
-                runs_on = (
-                    len(own) > 2 and len({draft.number for draft in closed}) == len(closed) and own[0].number != "1"
-                )
+                runs_on = len(own) > 2 and numbers_differ and own[0].number != "1"
                 found |= whole.numbered(own, name, nested=True) or (whole.numbered(own, "") if runs_on else {})
         plain = [
             draft for draft in closed if not draft.task and draft not in found and (draft.number or "").isdecimal()
@@ -96,7 +85,7 @@ def _answers(tasks: list[tuple[str, list[Draft]]], segments: list[Segment], lang
             offered = [segment for segment in segments if plain_name(segment.name) == plain_name(name)]
         # Numbers may restart in each part of the paper; then the key has them as often.
         for own, segment in zip(asked, offered, strict=True) if len(asked) == len(offered) else ():
-            text = _Text(_transposed(segment.rows), language)
+            text = Stretch(segment.rows, language)
             if len(own) == 1 and not own[0].task:
                 found |= text.single(own[0])
             elif own:
@@ -109,200 +98,3 @@ def _answers(tasks: list[tuple[str, list[Draft]]], segments: list[Segment], lang
     # Numbers that are not the tasks' would still seem to answer the tasks that are one question.
     several = [own for _, own in tasks if len(own) > 1]
     return found if 2 * sum(own[0] in found for own in several) >= len(several) else {}
-
-
-def _transposed(rows: Sequence[Row]) -> list[Row]:
-    """A row of numbers over a row of answers becomes a row for each number."""
-    turned: list[Row] = []
-    remaining = list(rows)
-    while remaining:
-        row = remaining.pop(0)
-        labels = [cell for cell in row.cells if re.fullmatch(r"\(?(?:\d{1,3}(?:\.\d+)?|[^\W\d])[.)]?", cell.text)]
-        names = [cell.text.strip("(.)").split(".")[-1] for cell in labels]
-        values = [int(name) if name.isdecimal() else ord(name) for name in names]
-        counts = len(labels) >= max(2, len(row.cells) - 1) and values == list(range(values[0], values[0] + len(values)))
-        below = remaining[0].cells if counts and remaining else []
-        pairs = [[label, *(c for c in below if c.lies_under(label) or label.lies_under(c))] for label in labels]
-        if (
-            below
-            and (row.ruled or len(pairs) > 2)
-            and all(len(pair) == 2 for pair in pairs)
-            and (len(pairs) > 2 or not any(r.ruled for r in remaining[1:2]))
-        ):
-            turned += [Row(True, pair) for pair in pairs]
-            remaining.pop(0)
-        else:
-            turned.append(row)
-    return turned
-
-
-@dataclass
-class _Text:
-    """Rows as one text: a tab parts cells, a new line rows, and `_WRAP` stands where a line may merely have wrapped."""
-
-    rows: Sequence[Row]
-    language: Language
-
-    def __post_init__(self) -> None:
-        self.text = ""
-        self._places: list[tuple[int, Line, Word]] = []
-        for row, below in zip(self.rows, [*self.rows[1:], None], strict=False):
-            for cell in row.cells:
-                self._write(cell)
-            goes_on = below and not row.ruled and not below.ruled and _is_full(row.cells[-1].lines[0])
-            self.text = self.text[:-1] + (_WRAP if goes_on else "\n")
-
-    def _write(self, cell: Cell) -> None:
-        for line in cell.lines:
-            for word in line.words:
-                self.text += " " * (word is not line.words[0] and not word.glued)
-                self._places.append((len(self.text), line, word))
-                self.text += word.text
-            self.text += _WRAP
-        self.text = self.text[:-1] + "\t"
-
-    def numbered(self, drafts: Sequence[Draft], task: str, nested: bool = False) -> dict[Draft, Answer]:
-        """With `nested`, only numbers such as 4.2 count, which need no heading."""
-        own = [(draft.number or "").split(".")[-1].lstrip("0") for draft in drafts]
-        prefix = rf"(?:{re.escape(task)}(?:\.|(?=[a-h]\b))){'' if nested else '?'}"
-        for names in (own, [str(at + 1) for at in range(len(own))]):
-            labels = [list(_label(prefix, name).finditer(self.text)) for name in names]
-            for by_place in (False, True):
-                ways = [way for first in labels[0][:MAX_WAYS] if (way := self._way(drafts, labels, first, by_place))]
-                ways = [way for way in ways if not _is_reprint(way)]
-                if ways:
-                    meant = [{draft: meaning.indexes for draft, (_, meaning) in way.items()} for way in ways]
-                    return ways[0] if all(own == meant[0] for own in meant) else {}
-            if (any(labels) and own[0].isdecimal()) or not task:
-                break
-        return {}
-
-    def restated(self, drafts: Sequence[Draft]) -> dict[Draft, Answer]:
-        """Each entry again, in place of its number: `adder – reptile`."""
-        texts = (draft.question.split("\n")[-1].rstrip(".,:").split() for draft in drafts)
-        patterns = (r"(?<!\w)()" + r"\s".join(map(re.escape, words)) + r"[.,]?(\s*[-–—:=→\t])\s*" for words in texts)
-        labels = [list(re.finditer(pattern, self.text, re.IGNORECASE)) for pattern in patterns]
-        return self._way(drafts, labels, labels[0][0], False) if all(len(own) == 1 for own in labels) else {}
-
-    def grouped(self, drafts: Sequence[Draft]) -> dict[Draft, Answer]:
-        """Each verdict with the statements that have it: `True are 1 and 3, false is 2`."""
-        numbers = rf"{_NAME}\.?(?:(?:, ?| {self.language.pattern('conjunction')} ){_NAME}\.?)*"
-        group = re.compile(
-            rf"({self.language.pattern('true', 'false')})(?::|(?: [^\W\d]{{2,}}){{1,2}}:?| [-–]) ({numbers})"
-        )
-        given = [(number, match) for match in group.finditer(self.text) for number in re.findall(_NAME, match[2])]
-        own = {(draft.number or "").split(".")[-1]: draft for draft in drafts}
-        if sorted(number for number, _ in given) != sorted(own):
-            return {}
-        answers = {own[number]: self._answer(own[number], *match.span(1), False) for number, match in given}
-        return {draft: answer for draft, answer in answers.items() if answer} if all(answers.values()) else {}
-
-    def _way(
-        self, drafts: Sequence[Draft], labels: list[list[re.Match[str]]], label: re.Match[str], by_place: bool
-    ) -> dict[Draft, Answer]:
-        """The drafts' answers if the first one's is at `label`, and each next label of that look is the next one's."""
-        answers: dict[Draft, Answer] = {}
-        # In a long list one misread question should not cost all the others their answers.
-        misses, slack = 0, len(drafts) // 10
-        for draft, later in zip(drafts, [*labels[1:], None], strict=True):
-            alike = (other for other in later or () if other.start() > label.end() and _look(other) == _look(label))
-            following = next(alike, None)
-            stop = following.start() if following else len(self.text)
-            answer = self._answer(draft, label.end(), stop, by_place) if following or later is None else None
-            misses += answer is None
-            if misses > slack or (later is not None and not following):
-                return {}
-            answers |= {draft: answer} if answer else {}
-            label = following or label
-        return answers
-
-    def single(self, draft: Draft) -> dict[Draft, Answer]:
-        """The rows that are an answer and nothing else, if they agree."""
-        number = rf"(?:{re.escape(draft.number or '')}[.)]?\t)?"
-        starts = [start.end() for start in re.finditer(rf"(?:^|\n){number}(?:[-–—:] )?", self.text)]
-        answers = [answer for start in starts if (answer := self._answer(draft, start, len(self.text), False))]
-        return {draft: answers[0]} if len({tuple(meaning.indexes) for _, meaning in answers}) == 1 else {}
-
-    def in_order(self, drafts: Sequence[Draft]) -> dict[Draft, Answer]:
-        """Answers with no numbers: in one list, or each on a line of its own."""
-        intro = re.match(rf"(?:{self.language.pattern('answer')}\s*:?\s*)?", self.text)
-        start = intro.end() if intro else 0
-        for part in (r"[^,;\t\n]+", r"[^\n\r]+"):
-            parts = list(islice(re.compile(part).finditer(self.text, start), len(drafts) + 1))
-            answers = [self._answer(d, *p.span(), False) for d, p in zip([*drafts, drafts[-1]], parts, strict=False)]
-            is_plain = not any(re.match(r"\s*\w+(?:[.):]|\s?[-–—])\s?\w", p[0]) for p in parts[: len(drafts)])
-            if is_plain and list(map(bool, answers)) in ([True] * len(drafts), [True] * len(drafts) + [False]):
-                found = dict(zip(drafts, filter(None, answers), strict=False))
-                is_heading = [meaning.indexes for _, meaning in found.values()] == [[at] for at in range(len(drafts))]
-                return {} if is_heading and len(drafts) == len(drafts[0].options) else found
-        return {}
-
-    def _answer(self, draft: Draft, start: int, stop: int, by_place: bool) -> Answer | None:
-        """The longest text from `start` that fits the question, within its row."""
-        start, asked_at = self._after_question(draft, start, stop), start
-        row = self.text[start : min(stop, start + MAX_ANSWER_LENGTH)].split("\n")[0]
-        ends = [cut.start() for pattern in (re.compile(_WRAP), _ANOTHER_NUMBER) for cut in pattern.finditer(row)]
-        for end in sorted({len(row), *ends[:8]}, reverse=True):
-            fields = [" ".join(text.split()).rstrip(";,") for text in row[:end].split("\t") if text.strip()]
-            if len(draft.options) == 2 and fields in (["-"], ["–"]) and re.search(r"\s\+\s", self.text):
-                fields = ["−"]
-            if start > asked_at:
-                fields = fields[:1]  # the other list may be printed again beside the answer
-            until = next((at for at in range(1, len(fields)) if _NUMBER_CELL.fullmatch(fields[at])), len(fields))
-            entry = Entry(draft.number or "", fields[:until], draft.task)
-            meaning = entry_meaning(draft, entry, self.language, by_place) if fields else None
-            if meaning and meaning.annulled and not self.language.mentions(row[:end], "annulled"):
-                return None  # a cross or dash may mean anything here
-            if meaning and not (meaning.doubt and end > min(ends, default=end)):
-                self._locate(entry, start, start + end)
-                return entry, replace(meaning, doubt=meaning.doubt or entry.doubt)
-        return None
-
-    def _after_question(self, draft: Draft, start: int, stop: int) -> int:
-        """A key may repeat the question before the answer. One that repeats the options too is read by its marks."""
-        words = draft.question.split("\n")[-1].split()
-        if not words or not self.text.startswith(words[0], start):
-            return start
-        repeated = re.compile(r"\s".join(map(re.escape, words)) + r"(?!\w)\s*(?:[-–—:=→] )?").match(
-            self.text, start, stop
-        )
-        rest = self.text[repeated.end() : min(stop, repeated.end() + MAX_ANSWER_LENGTH)] if repeated else ""
-        on_its_line = repeated is not None and repeated[0][-1] == " " and re.match(r"\w[.)]?[\t\n\r]", rest)
-        printed = (
-            0
-            if on_its_line
-            else sum(bool(re.search(rf"(?<!\w){re.escape(option.text[:20])}", rest)) for option in draft.options)
-        )
-        return repeated.end() if repeated and printed < 2 and "\t" not in repeated[0] else start
-
-    def _locate(self, entry: Entry, start: int, end: int) -> None:
-        first, last = (bisect_left(self._places, at, key=lambda place: place[0]) for at in (start + 1, end))
-        own = self._places[max(first - 1, 0) : last]
-        entry.cells = [line.part([word]) for _, line, word in own]
-        _, line, before = self._places[max(first - 2, 0)]
-        entry.row, entry.label = own[0][1], before if abs(line.base - own[0][1].base) < line.size else own[0][2]
-        if any(word.doubt or (word.confidence is not None and word.confidence < SURE) for _, _, word in own):
-            entry.doubt = "The key's entry was hard to read."
-
-
-def _is_reprint(way: dict[Draft, Answer]) -> bool:
-    """Two lists printed side by side again read as 1-A, 2-B, 3-C, with the entry's own text before the letter."""
-    in_order = [meaning.indexes for _, meaning in way.values()] == [[at] for at in range(len(way))]
-    return in_order and all(len(entry.fields) > 1 for entry, _ in way.values())
-
-
-def _is_full(line: Line) -> bool:
-    return line.x1 > 0.72 * line.page.width > 0
-
-
-def _label(prefix: str, name: str) -> re.Pattern[str]:
-    """A question's number with what parts it from the answer. A dash right before a digit may be a minus."""
-    dash = r"(?:\s*[–—:=→]|-|\s-(?=\s))"
-    parted = "" if name.isdecimal() else rf"(?=[.):\t]|{dash}|(?<=\d.) )"
-    return re.compile(
-        rf"(?<![\w.,)–—-])(?<![–—-] )(\(?{prefix})0*(?i:{re.escape(name)})(?!\d|[.,]\d){parted}([.)]?{dash}?)[ \t\r]*"
-    )
-
-
-def _look(label: re.Match[str]) -> str:
-    return "".join((label[1] + "#" + label[2]).split())

@@ -5,12 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 
+from estdata.documents.cells import MAX_RULES
 from estdata.documents.model import Line, Page, Word
 from estdata.exams.keys.tokens import number_of, role_of
 from estdata.exams.keys.variants import variants_in
 from estdata.languages import Language
-
-MAX_RULES = 3000
 
 
 def walls_of(row: Line) -> list[float]:

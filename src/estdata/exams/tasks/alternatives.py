@@ -28,7 +28,7 @@ def read_alternatives(task: Task) -> TaskReading | None:
         return None
     questions, unsure = [], False
     for entry in entries:
-        text = " ".join(layout.text(entry.lines).split())
+        text = layout.one_line(entry.lines)
         marked = _IN_BRACKETS.search(text) or _on_their_own_line(entry, text) or _in_another_font(entry, text)
         choices = marked or _SINGLE_WORDS.search(text)
         if not choices or "/" in text.replace(choices[0], "", 1):

@@ -30,7 +30,7 @@ def read_sentences_with_bank(task: Task) -> TaskReading | None:
         return None
     bank, used = _unlettered_bank([line for line in lines if line is not task.title])
     entries = numbered_entries(layout, [line for line in lines[start:] if line not in used])
-    texts = [" ".join(layout.text(entry.lines).split()) for entry in entries]
+    texts = [layout.one_line(entry.lines) for entry in entries]
     if not 2 <= len(entries) <= len(bank) + 1 or any(len(UNNUMBERED.findall(text)) != 1 for text in texts):
         return None
     if layout.lines.index(entries[0].whole[0]) < layout.lines.index(used[0]) < layout.lines.index(entries[-1].whole[0]):

@@ -103,7 +103,7 @@ def _row_options(task: Task, entry: Entry, lanes: list[float], names: list[str])
         for at, cell in enumerate(parts):
             nearest = min(range(len(lanes)), key=lambda lane: max(cell.x0 - lanes[lane], lanes[lane] - cell.x1))
             cells[at if len(parts) == len(lanes) else nearest].append(cell)
-    return [Option(name, " ".join(task.layout.text(own).split()), own) for name, own in zip(names, cells, strict=True)]
+    return [Option(name, task.layout.one_line(own), own) for name, own in zip(names, cells, strict=True)]
 
 
 def _with_own_options(task: Task, start: int, end: int, options: dict[str, list[Option]]) -> TaskReading | None:
@@ -160,7 +160,7 @@ def _with_choices_in_place(task: Task) -> TaskReading | None:
     text = GapText.parse(marked) if count > 1 else None
     if text is None or any("/" in _INLINE_OPTIONS.sub("", part, 1) for part in text.parts):
         return None
-    return _with_brackets(task, (text, " ".join(task.layout.text(lead.instruction).split())))
+    return _with_brackets(task, (text, task.layout.one_line(lead.instruction)))
 
 
 def _with_inline_options(task: Task) -> TaskReading | None:

@@ -1,14 +1,13 @@
 """Two lists side by side of which one or both have no labels, as where the pairs are joined with a line."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from estdata.documents.cells import Row, table_rows
 from estdata.documents.model import Line
-from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS
+from estdata.exams.layout import ONLY_BLANKS
 from estdata.exams.tasks.lists import EntryList
-from estdata.exams.tasks.task import Entry, Task, is_answer_grid, numbered
+from estdata.exams.tasks.task import Entry, Task, has_room, is_answer_grid, numbered
 
 MIN_ROWS = 2
 
@@ -70,5 +69,5 @@ def _is_lower(line: Line) -> bool:
 
 
 def _have_room(entries: Sequence[Entry]) -> bool:
-    rooms = sum(any(re.search(rf"{BLANK_LINE}|[☐□]", line.text) for line in entry.whole) for entry in entries)
+    rooms = sum(any(map(has_room, entry.whole)) for entry in entries)
     return rooms >= max(2, len(entries) - 1)

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from estdata.documents.drawings import CROSSES
-from estdata.documents.labels import label_of
 from estdata.documents.model import Line
 from estdata.documents.prose import SENTENCE_END
 from estdata.exams.draft import Option
@@ -15,8 +13,17 @@ from estdata.exams.markers import label_is_box
 from estdata.exams.options import without_blank
 from estdata.exams.tasks.rules import ruled_row, top_of_row
 from estdata.exams.tasks.tables import read_ruled_statements
-from estdata.exams.tasks.task import Entry, Task, TaskReading, counts_on, is_room_to_write, numbered, numbered_entries
-from estdata.exams.tasks.verdicts import are_verdicts, choices_in, is_mark, named_verdicts
+from estdata.exams.tasks.task import (
+    Entry,
+    Task,
+    TaskReading,
+    counts_on,
+    has_room,
+    is_room_to_write,
+    numbered,
+    numbered_entries,
+)
+from estdata.exams.tasks.verdicts import are_verdicts, choices_in, is_mark, is_tick, named_verdicts
 
 MAX_LINES_A_ROW = 6
 MAX_VERDICT_WORDS = 12
@@ -32,14 +39,9 @@ def read_statements(task: Task) -> TaskReading | None:
     for index in range(task.span.start, min(stop + 1, task.span.stop - 1)):
         if reading := _read_table(task, index):
             return reading
-    if task.runs and not (task.is_one_list and any(_has_room(marker.line) for marker in task.runs[0].markers)):
+    if task.runs and not (task.is_one_list and any(has_room(marker.line) for marker in task.runs[0].markers)):
         return None
     return _read_list(task, named_once=True)
-
-
-def _has_room(line: Line) -> bool:
-    """Whether a line or box for the verdict stands on the line."""
-    return bool(re.search(rf"{BLANK_LINE}|[☐□]", line.text))
 
 
 def _headings(task: Task, header: Line) -> tuple[list[Line], bool]:
@@ -104,14 +106,12 @@ def _read_table(task: Task, index: int) -> TaskReading | None:
         return None
     questions = []
     for entry in (entry for entry in entries if entry.lines):
-        options = [
-            Option(label, " ".join(layout.text(own).split())) for label, own in zip(labels, headings, strict=True)
-        ]
+        options = [Option(label, layout.one_line(own)) for label, own in zip(labels, headings, strict=True)]
         for word in (word for line in entry.whole for word in line.words if word.x0 > edge - word.size):
-            if word.text in CROSSES or label_of(word.text) == ("tick", "x", ""):
+            if is_tick(word):
                 nearest = min(cells, key=lambda cell: max(cell.x0 - word.middle, word.middle - cell.x1))
                 options[cells.index(nearest)].ticked = True
-        questions.append((entry, " ".join(layout.text(entry.lines).split()), options))
+        questions.append((entry, layout.one_line(entry.lines), options))
     drafts = task.drafts(top_of_row(task, index, edge), questions)
     for draft in drafts:
         draft.shared = [*draft.shared, header]
@@ -156,7 +156,7 @@ def _read_verdict_rows(task: Task) -> TaskReading | None:
         entries.append(entry)
         end = stop
     options = [Option("", true.text), Option("", false.text)]
-    questions = [(entry, " ".join(layout.text(entry.lines).split()), options) for entry in entries]
+    questions = [(entry, layout.one_line(entry.lines), options) for entry in entries]
     return TaskReading(task.drafts(start, questions), start, end)
 
 
@@ -251,7 +251,7 @@ def _read_list(task: Task, named_once: bool) -> TaskReading | None:
         choices = [named_verdicts(layout.text(task.lines_before(start)), layout)] * len(entries)
     if not all(choices):
         return None
-    texts = [without_blank(re.sub(rf"^{BLANK_LINE}\s*", "", " ".join(layout.text(e.lines).split()))) for e in entries]
+    texts = [without_blank(re.sub(rf"^{BLANK_LINE}\s*", "", layout.one_line(e.lines))) for e in entries]
     texts = [" ".join(word for word in text.split() if not label_is_box(word)) for text in texts]
     end = layout.lines.index(entries[-1].whole[-1], start) + 1
     return TaskReading(task.drafts(start, list(zip(entries, texts, choices, strict=True))), start, end)

@@ -95,7 +95,7 @@ class _Table:
         labels = [cell for row in body for cell in row.cells if _is_label(cell)]
         columns = [c for c in lowest if not any(label.lies_under(c) for label in labels)]
         columns = sorted((c for c in columns if not layout.language.means(c.text, "points", "number")), key=_left)
-        options = [Option(_letter_over(c, cells), " ".join(layout.text(c.lines).split())) for c in columns]
+        options = [Option(_letter_over(c, cells), layout.one_line(c.lines)) for c in columns]
         if verdicts := are_verdicts(options, layout):
             # A far wider column is for giving a reason or a correction.
             widest = 1.6 * max(c.x1 - c.x0 for c, o in zip(columns, options, strict=True) if _is_verdict(o, self.task))
@@ -147,7 +147,7 @@ class _Table:
         if not entries:
             return None
         start, end = self._index((head or body)[0]), max(self._index(row, -1) for row in body) + 1
-        questions = [(e, " ".join(self.task.layout.text(e.lines).split()), options) for e, options in entries]
+        questions = [(e, self.task.layout.one_line(e.lines), options) for e, options in entries]
         drafts = self.task.drafts(start, questions)
         for draft in drafts:
             draft.shared = [*draft.shared, *(line for row in head for line in row.lines)]

@@ -85,7 +85,7 @@ class Task:
         """Each question with the task's instruction before it, and the task's passage as its context."""
         above = self.lines_before(start)
         lead = split_task_lead(self.layout, above[:-1] if above and _heads_columns(above[-1]) else above)
-        instruction = " ".join(self.layout.text(lead.instruction).split())
+        instruction = self.layout.one_line(lead.instruction)
         real = [question for question in questions if not self.is_example(question[0])]
         return [
             Draft(
@@ -103,6 +103,11 @@ class Task:
 def _heads_columns(line: Line) -> bool:
     cells = line.cells(0.9)
     return len(cells) > 1 and all(len(cell.words) <= 3 and not cell.text.endswith(("?", ")")) for cell in cells)
+
+
+def has_room(line: Line) -> bool:
+    """Whether a line or box for the answer stands on the line."""
+    return bool(re.search(rf"{BLANK_LINE}|[☐□]", line.text))
 
 
 def is_room_to_write(line: Line) -> bool:
