@@ -26,28 +26,39 @@ class _Band:
     evidence: int = 0
 
 
+@dataclass
+class _Rules:
+    """A page's level rules and boxes, and the heights of its dividers."""
+
+    shapes: list[Shape]
+    dividers: list[float]
+
+    @classmethod
+    def of(cls, page: Page, dividers: Collection[Line]) -> "_Rules":
+        shapes = [shape for shape in page.shapes if shape.kind in ("rule", "box") and shape.width > 20]
+        return cls(shapes, [fragment.top for fragment in page.fragments if fragment in dividers] if dividers else [])
+
+    def heights_at(self, x: float) -> list[float]:
+        """Where something crosses x. Rules that are drawn cell by cell meet there without any one crossing it."""
+        near = [s for s in self.shapes if s.x0 < x + 2 and s.x1 > x - 14]
+        ends = {(round(s.x1 / 3), round(s.y0)) for s in near}
+        meeting = [s for s in near if any((round(s.x0 / 3) + d, round(s.y0)) in ends for d in (-1, 0, 1))]
+        crossing = [s for s in near if s.kind == "rule" and s.x0 < x - 30 and s.x1 > x + 30]
+        return self.dividers + [shape.y0 for shape in crossing + meeting]
+
+
 def reading_order(pages: Sequence[Page], dividers: Collection[Line] = ()) -> list[Line]:
     """`dividers` are fragments that no column runs past, however short: the headings of a one-column document."""
-    kept = [page.shapes for page in pages]
-    for page in pages if dividers else ():
-        own = [fragment for fragment in page.fragments if fragment in dividers]
-        page.shapes = page.shapes + [Shape(0, f.top, page.width, f.top, "rule") for f in own]
-    lines = _ordered(pages, may_expect_columns=not dividers)
-    for page, shapes in zip(pages, kept, strict=True):
-        page.shapes = shapes
-    return lines
-
-
-def _ordered(pages: Sequence[Page], may_expect_columns: bool) -> list[Line]:
+    rules = [_Rules.of(page, dividers) for page in pages]
     gutters: list[float | None] = []
-    for page in pages:
-        gutters.append(_best_gutter(page, page.fragments, gutters[-2:]))
+    for page, own in zip(pages, rules, strict=True):
+        gutters.append(_best_gutter(page, own, page.fragments, gutters[-2:]))
     columns: list[tuple[Column, list[Line]]] = []
-    for page, gutter in zip(pages, gutters, strict=True):
+    for page, own, gutter in zip(pages, rules, gutters, strict=True):
         others = [x for other, x in zip(pages, gutters, strict=True) if x and (other.number - page.number) % 2 == 0]
         others = others or [x for x in gutters if x]
-        usual = median(others) if may_expect_columns and others and 3 * sum(map(bool, gutters)) >= len(pages) else None
-        for slot, fragments in _flow(page, page.fragments, gutter or usual, usual is not None, ""):
+        usual = median(others) if not dividers and others and 3 * sum(map(bool, gutters)) >= len(pages) else None
+        for slot, fragments in _flow(page, own, page.fragments, gutter or usual, usual is not None, ""):
             left, right = min(f.x0 for f in fragments), max(f.x1 for f in fragments)
             columns.append((Column(page, left, right, slot), fragments))
     _even_out([column for column, _ in columns])
@@ -55,10 +66,10 @@ def _ordered(pages: Sequence[Page], may_expect_columns: bool) -> list[Line]:
 
 
 def _flow(
-    page: Page, fragments: list[Line], gutter: float | None, expected: bool, slot: str
+    page: Page, rules: _Rules, fragments: list[Line], gutter: float | None, expected: bool, slot: str
 ) -> Iterator[tuple[str, list[Line]]]:
     whole: list[Line] = []
-    bands = _bands(page, fragments, gutter) if gutter else [_Band(fragments, [])]
+    bands = _bands(rules, fragments, gutter) if gutter else [_Band(fragments, [])]
     for band in chain.from_iterable(map(_storeys, bands)):
         fills_page = len(band.left) + len(band.right) > 0.7 * len(fragments)
         if not (band.evidence >= ENOUGH_EVIDENCE or (expected and fills_page and _could_be_column(band, gutter))):
@@ -68,7 +79,7 @@ def _flow(
             yield slot, whole
             whole = []
         for side, part in (("l", band.left), ("r", band.right)):
-            yield from _flow(page, part, _best_gutter(page, part), False, slot + side)
+            yield from _flow(page, rules, part, _best_gutter(page, rules, part), False, slot + side)
     if whole:
         yield slot, whole
 
@@ -100,7 +111,7 @@ def _could_be_column(band: _Band, gutter: float | None) -> bool:
     return bool(band.evidence) or starts_at_top
 
 
-def _best_gutter(page: Page, fragments: list[Line], likely: Sequence[float | None] = ()) -> float | None:
+def _best_gutter(page: Page, rules: _Rules, fragments: list[Line], likely: Sequence[float | None] = ()) -> float | None:
     """Where the most text falls into columns. The `likely` places are tried first, which spares trying most others."""
     if not fragments:
         return None
@@ -119,7 +130,7 @@ def _best_gutter(page: Page, fragments: list[Line], likely: Sequence[float | Non
     for x in sorted(edges, key=lambda x: not any(other and abs(other - x) < 2 for other in likely)):
         if len(fragments) - len([f for f in fragments if f.x0 < x - 12 and f.x1 > x + 4]) <= max(most, 3):
             continue
-        bands = (band for band in _bands(page, fragments, x) if band.evidence >= ENOUGH_EVIDENCE)
+        bands = (band for band in _bands(rules, fragments, x) if band.evidence >= ENOUGH_EVIDENCE)
         if (covered := sum(len(band.left) + len(band.right) for band in bands)) > most:
             best, most = x, covered
     return best
@@ -130,7 +141,7 @@ def _is_loose_word(fragment: Line) -> bool:
     return len(fragment.words) == 1 and len(fragment.text) > 1 and fragment.text.isalpha() and fragment.text.islower()
 
 
-def _bands(page: Page, fragments: list[Line], x: float) -> list[_Band]:
+def _bands(rules: _Rules, fragments: list[Line], x: float) -> list[_Band]:
     def crosses(f: Line) -> bool:
         if x + 0.3 * f.size < f.x1 < x + f.size and f.x0 < x - 10 * f.size and _has_text_to_its_right(f, fragments):
             return False  # a line that overruns its column
@@ -138,8 +149,7 @@ def _bands(page: Page, fragments: list[Line], x: float) -> list[_Band]:
 
     near = [f for f in fragments if f.x1 >= x - 1.5 * f.size and f.x0 < x - 0.8 * f.size]
     walls = [(f.base - 0.45 * f.size, f.base + 0.45 * f.size) for f in near if crosses(f)]
-    walls += [(s.y0, s.y0) for s in page.shapes if s.kind == "rule" and s.x0 < x - 30 and s.x1 > x + 30]
-    walls += _cell_borders(page, x)
+    walls += [(y, y) for y in rules.heights_at(x)]
     walls.sort()
     bands = [_Band([], [])]
     passed, wall_end, in_wall = 0, -1.0, False
@@ -170,13 +180,6 @@ def _labels_what_follows(fragment: Line, fragments: list[Line]) -> bool:
     could_be = len(fragment.words) == 1 or (")" in label.wrapper and label.kind != "digit")
     reach = (3.5 if len(fragment.words) == 1 and label.wrapper else 1.5) * fragment.size
     return could_be and any(abs(f.base - fragment.base) < 1 and 0 < f.x0 - fragment.x1 < reach for f in fragments)
-
-
-def _cell_borders(page: Page, x: float) -> list[tuple[float, float]]:
-    """Rules drawn cell by cell, which meet at x without any one of them crossing it."""
-    level = [s for s in page.shapes if s.kind in ("rule", "box") and s.width > 20 and s.x0 < x + 2 and s.x1 > x - 14]
-    ends = {(round(s.x1 / 3), round(s.y0)) for s in level}
-    return [(s.y0, s.y0) for s in level if any((round(s.x0 / 3) + d, round(s.y0)) in ends for d in (-1, 0, 1))]
 
 
 def _row_starts(fragments: list[Line]) -> list[Line]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from estdata.documents.labels import label_of
-from estdata.documents.model import Word
+from estdata.documents.model import Page, Word
 from estdata.documents.spelling import ocr_doubts, surely_read
 from estdata.exams.draft import Draft, notice_about
 from estdata.exams.passages import cites_a_text
@@ -22,42 +22,57 @@ MAX_GAP = 10
 
 def flag_doubts(drafts: Sequence[Draft], language: Language) -> None:
     _flag_odd_counts(drafts)
+    _flag_unsure_words(drafts, language)
+    _flag_unsure_bounds(drafts)
+    _flag_what_is_not_shown(drafts, language)
+
+
+def _flag_unsure_words(drafts: Sequence[Draft], language: Language) -> None:
     scanned = (line for draft in drafts for line in draft.lines if line.page.scanned)
     sure = surely_read(word for line in scanned for word in line.words)
+    for draft in drafts:
+        lines = draft.lines + draft.shared
+        doubts = {word.doubt for line in lines for word in line.words}
+        for code in filter(doubts.__contains__, _WORD_DOUBTS):
+            draft.flag(code, _WORD_DOUBTS[code])
+        if any(line.page.scanned for line in lines):
+            draft.flags += ocr_doubts(_words_used(draft), language.code, sure)
+
+
+def _flag_unsure_bounds(drafts: Sequence[Draft]) -> None:
+    mostly_numbered = 2 * sum(bool(draft.number) for draft in drafts) > len(drafts)
+    for draft in drafts:
+        if _has_stray_labels(draft):
+            draft.flag("layout", "Its text holds what look like the letters of options.")
+        if not draft.number and mostly_numbered:
+            draft.flag("layout", "Its number was not found, so its text may begin elsewhere.")
+
+
+def _flag_what_is_not_shown(drafts: Sequence[Draft], language: Language) -> None:
+    """A question may speak of bold type, a text or a picture that its item does not have."""
+    pages = {draft: {line.page for line in draft.lines + draft.shared} for draft in drafts}
+    illustrated = set(filter(_is_illustrated, set().union(*pages.values())))
     numbered_picture = re.compile(
         rf"{language.pattern('picture')} (?:[Nn][º°or]\.? ?)?\d{{1,2}}\b(?! ?[:.,] ?\d| \d| ?[cmk]?m\b)"
     )
-    all_pages = {line.page for draft in drafts for line in draft.lines + draft.shared}
-    illustrated = {
-        page for page in all_pages if any(s.kind in ("image", "curve") and s.height > 30 for s in page.shapes)
-    }
-    numbered = sum(bool(draft.number) for draft in drafts)
     for draft in drafts:
-        lines = draft.lines + draft.shared
-        for doubt in {word.doubt for line in lines for word in line.words if word.doubt} & set(_WORD_DOUBTS):
-            draft.flag(doubt or "", _WORD_DOUBTS[doubt or ""])
-        if any(line.page.scanned for line in lines):
-            draft.flags += ocr_doubts(_words_used(draft), language.code, sure)
-        if _has_stray_labels(draft):
-            draft.flag("layout", "Its text holds what look like the letters of options.")
-        if not draft.number and 2 * numbered > len(drafts):
-            draft.flag("layout", "Its number was not found, so its text may begin elsewhere.")
         if language.mentions(draft.question, "emphasis"):
             draft.flag("formatting", "It refers to underlined or bold words, which plain text does not show.")
-        if not draft.context and not draft.shared and not draft.pictures and cites_a_text(draft.question, language):
+        if draft.pictures:
+            continue
+        if not draft.context and not draft.shared and cites_a_text(draft.question, language):
             draft.flag("passage", "It speaks of a text, but none was found for it.")
-        pages = {line.page for line in lines}
-        if (
-            not illustrated.isdisjoint(pages)
-            and not draft.pictures
-            and language.mentions(draft.question[-250:], "picture")
-        ):
+        if illustrated & pages[draft] and language.mentions(draft.question[-250:], "picture"):
             draft.flag("picture", "It speaks of a picture, and its page has one.")
-        elif not draft.pictures and any(
+        elif any(
             numbered_picture.search(draft.question, max(digit.start() - 25, 0), digit.end() + 4)
             for digit in re.finditer(r" \d{1,2}\b", draft.question)
         ):
             draft.flag("picture", "It names a picture that is printed elsewhere.")
+
+
+def _is_illustrated(page: Page) -> bool:
+    return any(shape.kind in ("image", "curve") and shape.height > 30 for shape in page.shapes)
 
 
 def _has_stray_labels(draft: Draft) -> bool:

@@ -35,14 +35,16 @@ class Leads:
         lines = ([section.title] if opens and section.title else []) + layout.lines[span.start : span.stop]
         if section.kind == "task" and not opens and _asks_for_writing(lines):
             lines = []
-        if section.kind == "task":
-            self._hand_on_passage(lines, span, drafts, section.name, opens)
+        lead = split_task_lead(layout, lines, opens) if section.kind == "task" else None
+        if lead:
+            self._hand_on_passage(lead, span, drafts, section.name, opens)
         drafts = [draft for draft in drafts if draft.options and draft.context is None and not draft.shared]
         if not lines or not drafts:
             return
         in_task = section.kind == "task" or (opens and "." in (drafts[0].number or ""))
-        first = _value(drafts[0].number)
-        lead = split_task_lead(layout, lines, opens) if in_task else split_loose_lead(layout, lines, first)
+        if not lead:
+            first = _value(drafts[0].number)
+            lead = split_task_lead(layout, lines) if in_task else split_loose_lead(layout, lines, first)
         if lead.last is not None:
             drafts = [draft for draft in drafts if (_value(draft.number) or 0) <= lead.last]
         if not drafts or _fill_gaps(layout, lines, drafts):
@@ -55,11 +57,8 @@ class Leads:
         else:
             self._share_by_wording(lead, span, drafts, is_cover=opens and section.kind == "paper")
 
-    def _hand_on_passage(
-        self, lines: list[Line], span: range, drafts: Sequence[Draft], task: str | None, opens: bool
-    ) -> None:
+    def _hand_on_passage(self, lead: Lead, span: range, drafts: Sequence[Draft], task: str | None, opens: bool) -> None:
         """A task's passage holds until the next one, also for a table among its questions."""
-        lead = split_task_lead(self.layout, lines, opens)
         is_new = opens or bool(lead.passage)
         if is_new:
             self._task_passages[task] = lead, span
