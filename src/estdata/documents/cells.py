@@ -69,6 +69,8 @@ class _Ruling:
             if (top := self._top(y, left, right, words[0].middle)) is None:
                 return {}
             cells[top, left, right] = words
+        if len(tops := {top for top, _, _ in cells}) > 1 and 0 in tops:
+            cells = {(top or max(tops), left, right): words for (top, left, right), words in cells.items()}
         # A lone frame is no table.
         return cells if xs and (len(cells) > 1 or any(xs[0] + 8 < x < xs[-1] - 8 for x in xs)) else {}
 
@@ -78,6 +80,13 @@ class _Ruling:
         left, right = (x if left == -inf else left + SLACK), (x if right == inf else right - SLACK)
         above = reversed(self.floors[: bisect(self.floors, (y,))])
         return next((top for top, x0, x1 in above if x0 <= left and right <= x1), 0 if walled else None)
+
+
+def walls_of(row: Line) -> list[float]:
+    """Where upright rules cross the row, from left to right."""
+    y = row.base - 0.3 * row.size
+    crossing = (s for s in row.page.shapes_between(y, y) if s.kind in ("rule", "box"))
+    return sorted({x for shape in crossing for x in (shape.x0, shape.x1)})
 
 
 def table_rows(lines: Sequence[Line]) -> list[Row]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import pairwise
 from operator import attrgetter
 from statistics import median
 
@@ -70,7 +70,8 @@ def _flow(
 ) -> Iterator[tuple[str, list[Line]]]:
     whole: list[Line] = []
     bands = _bands(rules, fragments, gutter) if gutter else [_Band(fragments, [])]
-    for band in chain.from_iterable(map(_storeys, bands)):
+    bands = [storey for band in bands for part in _above_tail(band) for storey in _storeys(part)]
+    for band in bands:
         fills_page = len(band.left) + len(band.right) > 0.7 * len(fragments)
         if not (band.evidence >= ENOUGH_EVIDENCE or (expected and fills_page and _could_be_column(band, gutter))):
             whole += band.left + band.right
@@ -82,6 +83,23 @@ def _flow(
             yield from _flow(page, rules, part, _best_gutter(page, rules, part), False, slot + side)
     if whole:
         yield slot, whole
+
+
+def _above_tail(band: _Band) -> list[_Band]:
+    """A short line under both columns reaches no further than the left one, but its number follows the right one's."""
+    is_columns = band.evidence >= ENOUGH_EVIDENCE
+    below = [fragment for fragment in band.left if fragment.top > band.right[-1].bottom] if is_columns else []
+    labels = map(_label, reversed(_row_starts(band.right))) if below else ()
+    last = next((label for label in labels if label and label.wrapper == "." and label.kind == "digit"), None)
+    if last is None:
+        return [band]
+    tail = next(
+        (fragment for fragment in below if _label(fragment) == last._replace(name=str(int(last.name) + 1))), None
+    )
+    above = [fragment for fragment in band.left if tail and fragment.base < tail.top]
+    if not above or any(_label(fragment) == last for fragment in above):
+        return [band]
+    return [_Band(above, band.right, band.evidence), _Band(band.left[len(above) :], [])]
 
 
 def _storeys(band: _Band) -> list[_Band]:

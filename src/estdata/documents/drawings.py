@@ -3,12 +3,12 @@
 from bisect import bisect, bisect_left
 from operator import attrgetter
 
-from estdata.documents.model import DRAWN, TICK_BOX, Line, Page, Shape, Style, Word, enclosing
+from estdata.documents.labels import CROSSED_BOX, TICKS
+from estdata.documents.model import DRAWN, FRAGMENT_GAP, TICK_BOX, Line, Page, Shape, Style, Word, enclosing
 from estdata.documents.rows import rows_of
 
 MIN_BOX, MAX_BOX = 5.0, 22.0
-CROSSED_BOX = "☒"
-CROSSES = frozenset("xX×✗✘✓✔√+")
+CROSSES = frozenset("xX+" + TICKS)
 MAX_RULES = 1500
 _X0, _Y0 = attrgetter("x0"), attrgetter("y0")
 
@@ -88,7 +88,18 @@ def _read_free_rule(page: Page, rule: Shape) -> None:
         _mark_numbered_gap(written_on[0], rule, on_line)
     next_to = [f for f in on_line if min(abs(f.x1 - rule.x0), abs(f.x0 - rule.x1)) < 1.5 * f.size < rule.width]
     if next_to and not written_on and rule.height < 1.6 and not all(f.bold for f in next_to):
-        page.fragments.append(Line([Word("____", rule.x0, rule.x1, next_to[0].base, next_to[0].size, Style(DRAWN))]))
+        _add_blank(page, Word("____", rule.x0, rule.x1, next_to[0].base, next_to[0].size, Style(DRAWN)), next_to)
+
+
+def _add_blank(page: Page, blank: Word, neighbours: list[Line]) -> None:
+    """A gap in a sentence joins the words on its two sides, which would otherwise pass for columns."""
+    reach = FRAGMENT_GAP * blank.size
+    before = next((f for f in neighbours if -2 < blank.x0 - f.x1 < reach), None)
+    after = next((f for f in neighbours if -2 < f.x0 - blank.x1 < reach), None)
+    if after and after.text[0] in ".,;:?!’" and after.x0 - blank.x1 < 0.2 * blank.size:
+        after.words[0].glued = True
+    joined = Line([*(before.words if before else ()), blank, *(after.words if after else ())])
+    page.fragments = [fragment for fragment in page.fragments if fragment not in (before, after)] + [joined]
 
 
 def _mark_numbered_gap(number: Word, rule: Shape, line: list[Line]) -> None:

@@ -7,6 +7,9 @@ from typing import Literal, NamedTuple
 
 EMPTY_BOXES = "☐□❑❒❏▢◻⬜○◯⚪❍⃝▯"
 TICKED_BOXES = "☒☑⊠✅◉⊗■●✓✔"
+CROSSED_BOX = "☒"
+TICKS = "×✗✘✓✔√"
+POINTERS = "▶►▸➤➢→⇒☞"
 # Wingdings' ticked boxes and ticks; every other private-use character is taken for an empty box.
 _TICKED_PRIVATE = "\uf0fd\uf0fe\uf078\uf0fc\uf052\uf053\uf054"
 _LOOKALIKES = str.maketrans("АВСЕНКМΑΒΕΖΗасе", "ABCEHKMABEZHace")

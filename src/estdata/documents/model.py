@@ -13,6 +13,9 @@ TICK_BOX = "☐"
 DRAWN = "drawn"
 """The font of words that stand for drawings: tick boxes and lines to write on."""
 
+FRAGMENT_GAP = 0.7
+"""The widest space within a fragment, in ems."""
+
 _BAND = 40
 
 Affine = tuple[float, float, float, float, float, float]

@@ -2,10 +2,11 @@
 
 from bisect import bisect, insort
 from collections.abc import Iterable
+from dataclasses import replace
 from operator import attrgetter
 
 from estdata.documents.glyphs import scripted
-from estdata.documents.labels import EMPTY_BOXES
+from estdata.documents.labels import CROSSED_BOX, EMPTY_BOXES, TICKS
 from estdata.documents.model import DRAWN, NOWHERE, Column, Line, Word
 
 _X0 = attrgetter("x0")
@@ -51,6 +52,10 @@ def whole_words(pieces: list[Word]) -> list[Word]:
         elif piece.text == last_piece.text and piece.x0 - last_piece.x0 < 0.15 * word.size:
             words[-1] = _joined(word, "", word.x1)
             words[-1].style = word.style._replace(bold=True)
+        elif word.text in EMPTY_BOXES and piece.text[0] in TICKS and piece.x0 < word.middle:
+            # A tick printed over an empty box.
+            words[-1] = replace(word, text=CROSSED_BOX)
+            words += [replace(piece, text=piece.text[1:], x0=word.x1 + APART * word.size)] * (len(piece.text) > 1)
         elif DRAWN in (piece.style.font, word.style.font) or word.text in EMPTY_BOXES:
             words.append(piece)
         elif (

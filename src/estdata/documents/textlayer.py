@@ -11,7 +11,7 @@ from typing import Any
 import pymupdf
 
 from estdata.documents import glyphs
-from estdata.documents.model import Line, Page, Shape, Style, Word, lightness
+from estdata.documents.model import FRAGMENT_GAP, Line, Page, Shape, Style, Word, lightness
 from estdata.documents.rows import APART, whole_words
 from estdata.items import Box
 
@@ -27,7 +27,6 @@ _GROUNDS = ("fill", "blob", "image")
 _PAINTED = 16 | 32
 _IMAGE, _VECTOR = 1, 3
 MIN_SIZE = 3.0
-FRAGMENT_GAP = 0.7
 RULE_THICKNESS = 2.6
 
 Json = dict[str, Any]

@@ -81,7 +81,8 @@ def _has_stray_labels(draft: Draft) -> bool:
         return True
     firsts = [label_of(option.text.split()[0]) if " " in option.text else None for option in draft.options]
     names = "".join(label.name if label else "?" for label in firsts)
-    return len(names) > 2 and "ABCDEFGH".startswith(names)
+    initials = "".join(option.text[:1] or "?" for option in draft.options if not option.label)
+    return any(len(letters) > 2 and "ABCDEFGH".startswith(letters) for letters in (names, initials))
 
 
 def _words_used(draft: Draft) -> list[Word]:

@@ -18,6 +18,7 @@ from estdata.languages import Language
 BLANK_LINE = r"(?:_{2,}|\.{4,}|…[….]+|(?:[._] ){3,}[._])"
 AT_MOST = r"(?i:m[aá][xk]\w*\.?:? )"
 ONLY_BLANKS = re.compile(r"[\s_.,;:…☐□]*")
+_GAP_IN_LINE = re.compile(rf"[^\W\d_] {BLANK_LINE}")
 _MARKS = re.compile(r"(?<=\s)\[\d\]\Z")
 _SCORE_RANGE = re.compile(r"\A\(0[–-]\d{1,2}\)")
 
@@ -128,6 +129,21 @@ class Layout:
             return is_empty(run) or (4 * filled[run.style] < most and not (run.markers[0].leads and is_worded(run)))
 
         self.runs = [run for run in self.runs if not is_stray(run)]
+        grids = [
+            run
+            for at, run in enumerate(self.runs)
+            if run.start == run.last and is_empty(run) and self._repeats_labels(run, self.runs[max(at - 2, 0) : at])
+        ]
+        self.runs = [run for run in self.runs if run not in grids]
+
+    def _repeats_labels(self, row: Run, above: list[Run]) -> bool:
+        """Whether a row of bare letters is the answer grid of a list right above it, and no options of a question."""
+        listed = {index for run in above for index in range(run.start, run.last + 1)}
+        for run in (run for run in above if run.style == row.style and len(run.markers) == len(row.markers)):
+            between = (self.lines[index] for index in range(run.last + 1, row.start) if index not in listed)
+            if all(line.indent > run.markers[0].x + line.size for line in between):
+                return True
+        return False
 
     def _closing_lists(self, numbered: list[Run]) -> list[Run]:
         """Numbered lists that have no list inside them, end their question, and have a numbered question above."""
@@ -144,7 +160,7 @@ class Layout:
             has_letters = bisect_left(lettered, run.start) < bisect_left(lettered, following)
             has_list = any(run.start < first <= run.last for first in firsts)
             above = bisect_left(self._number_starts, run.start + (run.markers[0].first > 0))
-            are_gaps = all(_at_blank(marker) for marker in run.markers)
+            are_gaps = all(_at_blank(marker) or _GAP_IN_LINE.search(marker.line.text) for marker in run.markers)
             if above and not has_letters and not has_list and not are_gaps:
                 closing.append(run)
         # Of two lists in one question, statements and then options, the second is the one that every question has.

@@ -8,7 +8,15 @@ from estdata.documents.model import Line
 from estdata.exams.draft import Draft
 from estdata.exams.figures import FigureFinder
 from estdata.exams.layout import BLANK_LINE, Layout
-from estdata.exams.passages import Lead, cites_a_text, is_about, is_instruction, split_loose_lead, split_task_lead
+from estdata.exams.passages import (
+    Lead,
+    cites_a_text,
+    is_about,
+    is_advice,
+    is_instruction,
+    split_loose_lead,
+    split_task_lead,
+)
 from estdata.exams.sections import Section
 from estdata.exams.tasks.gaps import GapText
 from estdata.items import BLANK
@@ -82,6 +90,8 @@ class Leads:
     def _share_by_wording(self, lead: Lead, span: range, drafts: Sequence[Draft], is_cover: bool) -> None:
         """The paper does not say which questions the text is for."""
         layout, passage = self.layout, self.layout.text(lead.passage)
+        if not lead.announced and is_advice(layout, passage):
+            return
         cited = [
             draft for draft in drafts if passage and not is_cover and cites_a_text(draft.question, layout.language)
         ]

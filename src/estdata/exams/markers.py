@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from estdata.documents.labels import Label, fold_letters, label_of
+from estdata.documents.labels import POINTERS, TICKS, Label, fold_letters, label_of
 from estdata.documents.model import DRAWN, Line, Word
 
 MAX_LINES_BETWEEN = 14
@@ -16,6 +16,7 @@ _LETTERS = [
     *("ABCDEFGHIJKLMNOPQRST", "ABCDEFGHIKLMNOP", "ABCDEFGHJKLMNOP", "ABCDEFGHILMNO", "FGHJK"),
     *map(fold_letters, ("АБВГДЕЖЗИКЛМНОП", "ΑΒΓΔΕΖΗΘ")),
 ]
+_ANSWER_SIGNS = frozenset("*+xX" + TICKS + POINTERS)
 _NUMBERS = [str(number) for number in range(1, 16)]
 _STARTS_NUMBERED = re.compile(r"(?:[^\W\da-zß-ÿа-я][^\W\d]*\.? ?|#)?[(\[]?\d{1,3}(?:\.\d+)*[.):\]]?-?(?: |$)")
 
@@ -162,7 +163,7 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
             continue
         word, following = words[at], words[at + 1] if at + 1 < len(words) else None
         before = labels[at - 1] if at else None
-        starred = at > 0 and words[at - 1].text in ("*", "+", "x", "X") and (at == 1 or word.glued)
+        starred = at > 0 and words[at - 1].text in _ANSWER_SIGNS and (at == 1 or word.glued)
         first = at - bool(starred or (before and before.kind == "tick" and label.kind != "tick"))
         after_number = first == 1 and bool(_STARTS_NUMBERED.fullmatch(words[0].text)) and label.kind != "digit"
         after_number &= label.name in ("A", "F", "", "x")
@@ -248,8 +249,13 @@ def _window(markers: list[Marker], at: int) -> list[Marker]:
             )
             hangs = len(window) > 1 and marker.aligned(previous.text_x) and marker.label.kind != "digit"
             is_clear = marker.distinct or marker.label.wrapper or marker.first or not first.distinct
+            begins_anew = len(window) > 1 and any(
+                m.label.name == window[1].label.name and m.aligned(marker.x) for m in markers[offset + 1 : offset + 2]
+            )
             if (
                 inline
+                or (begins_anew and not hangs)
+                or (marker.ticked and marker.leads)
                 or (first.first and marker.aligned(first.x) and marker.index > first.index)
                 or (marker.leads and not hangs and is_clear)
             ):
@@ -288,7 +294,7 @@ def _may_follow(chosen: list[Marker], marker: Marker) -> bool:
             return True
         if marker.label.kind == "digit" or not (marker.label.wrapper or marker.distinct):
             return marker.first > 0 or marker.line.column is not previous.line.column or chosen[0].first > 0
-        return not (marker.first == 0 and marker.aligned(previous.text_x))
+        return marker.ticked or not (marker.first == 0 and marker.aligned(previous.text_x))
     if in_lane and marker.first:
         return True
     flowing = len(chosen) == 1 or any(not other.leads for other in chosen[1:]) or ")" in marker.label.wrapper

@@ -85,7 +85,8 @@ def marked_answers(drafts: Sequence[Draft]) -> dict[Draft, list[int]]:
         some = {draft: found for draft, found in holders.items() if len(found) < len(draft.options)}
         single = [found[0] for found in some.values() if len(found) == 1]
         # Bold type is common, and stripes or frames always fall on the same options.
-        needed = 2 if "bold" in str(feature) else 1
+        # One look in a list that may be no question at all is no evidence either.
+        needed = 2 if "bold" in str(feature) or all(draft.tentative for draft in some) else 1
         varies = len(set(single)) > 1 or len(single) < 4 or feature == "tick"
         enough = len(single) >= max(needed, 0.5 * by_letter) or (feature == "tick" and single)
         if enough and varies and len(some) >= 0.8 * len(holders):

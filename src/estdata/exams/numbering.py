@@ -124,7 +124,7 @@ def letters_as_numbers(parts: Sequence[Run]) -> list[Number]:
 def _number(index: int, lines: Sequence[Line], language: Language) -> Number | None:
     line = lines[index]
     match = _NUMBER.match(line.text)
-    if not match or (match["keyword"] or "A")[0].islower():
+    if not match or (match["keyword"] or "A")[0].islower() or (match["open"] and not match["close"]):
         return None
     keyword, rest = (match["keyword"] or "").casefold(), line.after(match.end())
     if rest and not keyword and language.means(rest.words[0].text, "question", "task"):

@@ -75,7 +75,7 @@ def _without_room_to_write(lines: Sequence[Line]) -> list[Line]:
 
 
 def _is_wrapped_gap(above: Line, line: Line) -> bool:
-    after_number = bool(re.fullmatch(r"\(?\d{1,2}\)?", above.words[-1].text))
+    after_number = bool(re.fullmatch(r"\(?\d{1,2}(?:\.\d{1,2})?\)?", above.words[-1].text))
     return len(line.text) < 40 and after_number and above.wraps_into(line)
 
 
@@ -187,6 +187,12 @@ def is_about(question: str, passage: str, least: int = 1) -> bool:
 def is_instruction(layout: Layout, text: str) -> bool:
     verb = layout.language.regex("instruction")
     return len(text.split()) < 60 and any(verb.match(part) for part in re.split(r"(?<=[.?!:,]) ", text)[:3])
+
+
+def is_advice(layout: Layout, text: str) -> bool:
+    """Whether it tells how to answer: it is short, and keeps speaking of questions and answers."""
+    terms = layout.language.regex("question", "task", "answer", "option", "points", "paper").findall(text)
+    return sum(len(term) > 3 for term in terms) >= max(3, len(text.split()) / 20)
 
 
 def _is_heading(group: list[Line]) -> bool:

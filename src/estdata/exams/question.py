@@ -132,7 +132,9 @@ class BlockReader:
         layout, options = self.layout, draft.options
         if 2 * sum(bool(_ROOM_TO_WRITE.search(option.text[-12:])) for option in options) >= len(options):
             return True
-        if run not in layout.runs:
+        if run not in layout.runs or not (
+            draft.pictures or any(option.text for option in options) or "?" in draft.question
+        ):
             return True
         if layout.styles[run.style] >= max(3, len(layout.runs) / 4):
             return False

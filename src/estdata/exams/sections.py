@@ -30,7 +30,13 @@ def task_dividers(pages: Sequence[Page], language: Language) -> set[Line]:
     """The tasks' headings, if they show that the paper is set in one column: none of them is on the right."""
     task, name = language.pattern("task"), r"(?:\d{1,2}|[IVX]{1,4})"
     heading = re.compile(rf"{task}\W*(?:\w\w\W+)?{name}\b|{name}\.? (?:{task}|{language.pattern('instruction')})")
-    found = {f: page for page in pages for f in page.fragments if f.words[0].style.bold and heading.match(f.text)}
+    ordinal = re.compile(rf"[^\W\d]+ {task}$")
+    found = {
+        f: page
+        for page in pages
+        for f in page.fragments
+        if f.words[0].style.bold and (heading.match(f.text) or ordinal.match(f.text))
+    }
     on_the_right = any(f.x0 > 0.48 * page.width for f, page in found.items())
     return set(found) if len(found) > 2 and not on_the_right else set()
 
@@ -101,7 +107,7 @@ def _unnamed_tasks(layout: Layout, numbers: list[Number], stop: int) -> list[Num
 
 def _outer_count(layout: Layout, family: list[Number], numbers: list[Number]) -> list[Number]:
     """Where tasks and their questions are numbered alike, the count 1, 2, 3 whose entries set tasks."""
-    if not family[0].bold or sum(number.path == (1,) for number in family) < 2:
+    if sum(number.path == (1,) for number in family) < 2:
         return []
     opens_list = {number for number, below in pairwise(numbers) if below.begins and below.index < number.index + 12}
     best: dict[int, tuple[float, list[Number]]] = {0: (0, [])}

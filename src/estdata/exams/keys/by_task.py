@@ -42,7 +42,7 @@ def look_up_by_task(
         for name, own in tasks:
             if own and own[0] not in found and uses[name] == 1:
                 # Numbers that run on through the paper need no heading either.
-                runs_on = len(own) > 2 and numbers_differ and own[0].number != "1"
+                runs_on = len(own) > 2 and numbers_differ and (own[0].number or "").rpartition(".")[2] != "1"
                 found |= whole.numbered(own, name, nested=True) or (whole.numbered(own, "") if runs_on else {})
         plain = [
             draft for draft in closed if not draft.task and draft not in found and (draft.number or "").isdecimal()

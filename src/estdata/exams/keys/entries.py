@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from estdata.documents.cells import walls_of
 from estdata.documents.drawings import CROSSES
 from estdata.documents.labels import fold_letters, label_of
 from estdata.documents.model import Line, Word, enclosing
 from estdata.exams.keys.across import answer_rows, numbers_across
 from estdata.exams.keys.headings import Heading, version_headings
 from estdata.exams.keys.restated import Statements
-from estdata.exams.keys.ruled import walls_of
 from estdata.exams.keys.starts import Starts
 from estdata.exams.keys.tokens import (
     DASHES,
@@ -69,6 +69,10 @@ def read_entries(
     mend_variant_words(rows, language)
     rows = [tokenised(without_points(row, language)) for row in rows]
     return _Reader(rows, language, wanted, statements or Statements()).read()
+
+
+def _is_cross(text: str) -> bool:
+    return text in CROSSES or label_of(text) == ("tick", "x", "")
 
 
 class _Reader:
@@ -163,7 +167,7 @@ class _Reader:
     def _read_row(self, at: int) -> int:
         row = self.rows[at]
         words, cells = self._take_versions(row), row.cells(0.9)
-        if self._is_header(words, cells):
+        if self._is_header(words, cells) or self._heads_crosses(at):
             self.header, self.walls = cells, walls_of(row)
             return 1
         if self._read_grouped(row, at):
@@ -204,6 +208,14 @@ class _Reader:
             self._add(word, [row], row, (at, word.x0, at)).fields = [listed[1]]
         return True
 
+    def _heads_crosses(self, at: int) -> bool:
+        """Whether the row numbers the options of a grid in which each question has a cross."""
+        numbers, below = numbers_across(self.rows[at], False), self.rows[at + 1 : at + 4]
+        crossed = all(
+            len(row.words) == 2 and number_of(row.words[0].text) and _is_cross(row.words[1].text) for row in below
+        )
+        return bool(numbers) and numbers[0].text == "1" and len(below) > 1 and crossed
+
     def _is_header(self, words: list[Word], cells: list[Line]) -> bool:
         if len(cells) < 2 or any(number_of(word.text) for word in words):
             return False
@@ -239,6 +251,8 @@ class _Reader:
             return words
         if number and self._role_above(words[0]) in _NUMBER_ROLES and not self.tasks:
             self.last_in_margin = words[0], number
+        if number and len(words) > 2 and number_of(words[1].text) == f"{number}.1":
+            return words[1:]
         has_list = number and (self.starts.opens_list(words[1:], True) or self._list_runs_down(words, at))
         if number and ((self._role_above(words[0]) == "task" and numbered) or has_list):
             self.task_in_margin = words[0], number
@@ -308,8 +322,7 @@ class _Reader:
 
     def _field(self, cell: Line) -> str:
         """A cross in a grid stands for its column's heading."""
-        is_cross = cell.text in CROSSES or label_of(cell.text) == ("tick", "x", "")
-        if self.header and is_cross and not self._role_above(cell):
+        if self.header and _is_cross(cell.text) and not self._role_above(cell):
             heading = min(self.header, key=lambda heading: distance(heading, cell)).text
             return cell.text if any(variants_in(heading, self.language)) else heading
         return " ".join(word.text for word in cell.words)

@@ -231,10 +231,16 @@ def _assign(drafts: Sequence[Draft], entries: Sequence[Entry]) -> dict[Draft, En
                 entry = by_number.get(_short_address(draft))
                 if entry and draft not in found and not _other_task(draft, entry, numbered):
                     found[draft] = entry
-    if not found and [entry.number for entry in entries] == [str(n + 1) for n in range(len(numbered))]:
+    counts_through = [entry.number for entry in entries] == [str(n + 1) for n in range(len(numbered))]
+    if not found and counts_through and not any(map(_is_of_another_task, numbered, entries)):
         # The key counts straight through a paper whose own numbers restart or have letters.
         found = dict(zip(numbered, entries, strict=True))
     return found
+
+
+def _is_of_another_task(draft: Draft, entry: Entry) -> bool:
+    own, listed = _address(draft)[0], _address(entry)[0]
+    return bool(own and listed and own != listed)
 
 
 def _other_task(draft: Draft, entry: Entry, drafts: Sequence[Draft]) -> bool:

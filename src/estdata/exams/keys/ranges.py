@@ -4,19 +4,28 @@ import re
 from collections.abc import Sequence
 
 from estdata.documents.model import Line, Word
+from estdata.exams.keys.across import numbers_across
 
-_RANGE = re.compile(r"(\d{1,3}) ?[-–—~] ?(\d{1,3})[.:)]? ((?:[A-H][ ,;]*)+)(?= \d|\.?$)")
+_LETTER = r"(?:[A-HА-Е]|(?<![^\W\d])[a-hа-е](?![^\W\d]))"
+_RANGE = re.compile(rf"(\d{{1,3}}) ?[-–—~] ?(\d{{1,3}})[.:)]? ((?:{_LETTER}[ ,;]*)+)(?= \d|\.?$)")
 
 
 def ranges_spelt_out(rows: Sequence[Line]) -> list[Line]:
     """Each such row becomes `1. B 2. A ...`, if it has a letter for each number."""
-    return [_spelt_out(row) if _RANGE.match(row.text) else row for row in rows]
+    spelt = [_spelt_out(row) if _RANGE.match(row.text) else row for row in rows]
+    # A row of 1 to 10 above such rows numbers their columns, and no questions.
+    heads = {
+        above
+        for above, row, own in zip(rows, rows[1:], spelt[1:], strict=False)
+        if own is not row and numbers_across(above, False)
+    }
+    return [row for row in spelt if row not in heads]
 
 
 def _spelt_out(row: Line) -> Line:
     texts = []
     for first, last, letters in _RANGE.findall(row.text):
-        numbers, answers = range(int(first), int(last) + 1), re.findall("[A-H]", letters)
+        numbers, answers = range(int(first), int(last) + 1), re.findall(_LETTER, letters)
         if len(numbers) != len(answers) or len(numbers) < 3:
             return row
         texts += [text for number, answer in zip(numbers, answers, strict=True) for text in (f"{number}.", answer)]

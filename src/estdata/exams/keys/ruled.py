@@ -5,18 +5,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 
-from estdata.documents.cells import MAX_RULES
+from estdata.documents.cells import MAX_RULES, walls_of
 from estdata.documents.model import Line, Page, Word
 from estdata.exams.keys.tokens import number_of, role_of
 from estdata.exams.keys.variants import variants_in
 from estdata.languages import Language
 
-
-def walls_of(row: Line) -> list[float]:
-    """Where upright rules cross the row, from left to right."""
-    y = row.base - 0.3 * row.size
-    crossing = (s for s in row.page.shapes_between(y, y) if s.kind in ("rule", "box"))
-    return sorted({x for shape in crossing for x in (shape.x0, shape.x1)})
+__all__ = ["top_aligned", "versions_stacked", "walls_of"]
 
 
 def top_aligned(rows: Sequence[Line]) -> list[Line]:

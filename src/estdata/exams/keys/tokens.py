@@ -48,7 +48,7 @@ def tokenised(row: Line) -> Line:
 
 
 def without_points(row: Line, language: Language) -> Line:
-    """`(2 p)`, and `– 1 point` after an answer, are neither an entry nor a part of one."""
+    """`(2 p)`, and `– 1 point` or a bold `1 p` after an answer, are neither an entry nor a part of one."""
     words = row.words
     for at in range(len(words) - 1, 1, -1):
         if not words[at - 1].text[-1].isdigit() or not language.means(words[at].text, "points"):
@@ -57,10 +57,19 @@ def without_points(row: Line, language: Language) -> Line:
             words = words[: at - 1] + words[at + 1 :]
         elif at == len(row.words) - 1 and at > 3 and words[at - 2].text in DASHES:
             words = words[: at - 2]
+        elif at == len(row.words) - 1 and at > 2 and _is_set_apart(words, at - 1):
+            words = words[: at - 1]
         else:
             continue
         return without_points(row.part(words), language)
     return row
+
+
+def _is_set_apart(words: Sequence[Word], at: int) -> bool:
+    """Whether a plain number follows the answer after a wider space or in other type, on the answer's own line."""
+    before, word = words[at - 1 : at + 1]
+    apart = before.style.bold != word.style.bold or 0.5 < (word.x0 - before.x1) / word.size < 2
+    return word.text.isdecimal() and apart and not number_of(before.text) and before.text not in DASHES
 
 
 def rows_of_grid(grid: Grid) -> list[Line]:

@@ -47,7 +47,8 @@ class GapText:
         gaps = max(forms[:-1], key=len) or forms[-1]
         numbers = [gap[1] for gap in gaps]
         values = [int(number.split(".")[-1]) for number in numbers if number != "0"]
-        if not values or values != list(range(values[0], values[0] + len(values))):
+        # Numbers that are all there, but out of order, still say which gap is which.
+        if not values or sorted(values) != list(range(min(values), min(values) + len(values))):
             gaps = list(UNNUMBERED.finditer(text)) if unnumbered else []
             numbers = [str(ordinal + 1) for ordinal in range(len(gaps))]
         if not gaps:
@@ -67,6 +68,11 @@ class GapText:
             ):
                 parts[at + 1] = "." + parts[at + 1]
         return cls(parts, numbers) if sum(len(part.split()) for part in parts) >= 2 * len(gaps) else None
+
+    @property
+    def is_in_order(self) -> bool:
+        values = [int(number.split(".")[-1]) for number in self.numbers]
+        return values == sorted(values)
 
     def whole(self) -> str:
         return (
@@ -110,7 +116,7 @@ def text_and_lead(task: Task, lines: Sequence[Line], unnumbered: bool = False) -
 
 
 def gap_drafts(text: GapText, instruction: str, options: dict[str, list[Option]], lines: list[Line]) -> list[Draft]:
-    return [
+    drafts = [
         Draft(
             number,
             f"{instruction}\n{text.sentence(number)}".strip(),
@@ -121,6 +127,9 @@ def gap_drafts(text: GapText, instruction: str, options: dict[str, list[Option]]
         for number in text.numbers
         if number != "0"
     ]
+    for draft in drafts if not text.is_in_order else ():
+        draft.flag("layout", "The gaps' numbers are out of order, so the text may have been read in the wrong order.")
+    return drafts
 
 
 def without_grids(lines: Sequence[Line]) -> list[Line]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 
-from estdata.documents.cells import table_rows
+from estdata.documents.cells import table_rows, walls_of
 from estdata.documents.model import Line, Word
 from estdata.documents.prose import SENTENCE_END
 from estdata.documents.roman import ROMAN_VALUES
@@ -140,9 +140,10 @@ def _cut(task: Task, heads: Sequence[_Head], left: float, right: float, stop: in
     entries = {head: Entry(head.name, [], []) for head in heads}
     start = min([heads[0].index, *homes])
     current, end = heads[0], start
+    heading = lines[start - 1].text if _is_headed(task, start) else None
     for index in range(start, task.span.stop if stop is None else stop):
         line = _within(lines[index], left, right)
-        if line is None:
+        if line is None or lines[index].text == heading:
             continue
         current = starts.get(index) or homes.get(index, current)
         entry = entries[current]
@@ -157,9 +158,18 @@ def _cut(task: Task, heads: Sequence[_Head], left: float, right: float, stop: in
         entry.lines += [line.part(words)] if words else []
         entry.whole.append(line)
         end = index + 1
-    rooms = sum(any(_ROOM.search(line.text) for line in entry.whole) for entry in entries.values())
+    rooms = sum(
+        any(_ROOM.search(line.text) for line in entry.whole) or (right == inf and _has_empty_cell(entry.whole[0]))
+        for entry in entries.values()
+        if entry.whole
+    )
     found = EntryList(list(entries.values()), start, end, heads[0].word.x0, rooms >= max(2, len(heads) - 1))
     return replace(found, start=start - _is_headed(task, start))
+
+
+def _has_empty_cell(line: Line) -> bool:
+    walls = [x for x in walls_of(line) if x > line.x1]
+    return bool(walls) and walls[-1] - walls[0] > 2 * line.size
 
 
 def _goes_on(task: Task, entry: Entry, line: Line, whole: Line, left: float, right: float) -> bool:

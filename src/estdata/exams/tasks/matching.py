@@ -10,7 +10,7 @@ from estdata.exams.options import read_options
 from estdata.exams.passages import is_instruction
 from estdata.exams.tasks.lists import EntryList, find_lists
 from estdata.exams.tasks.plain_lists import plain_lists
-from estdata.exams.tasks.task import Entry, Task, TaskReading, is_answer_grid
+from estdata.exams.tasks.task import Entry, Task, TaskReading, has_room, is_answer_grid
 from estdata.items import BLANK
 
 _GAP_IN_SENTENCE = re.compile(rf"[^\W_].*{BLANK_LINE}(?:.*[^\W_]| ?[?!]|(?<=_) ?\.)|^{BLANK_LINE} [a-zõäöüšž].*[.?!]$")
@@ -42,6 +42,8 @@ def read_matching(task: Task) -> TaskReading | None:
     is_plain = beside and all(entry.number for entry in first.entries + second.entries)
     if not is_plain and not _invites_matching(task, start, asked):
         return None
+    while end < task.span.stop and is_answer_grid(task.layout.lines[end]):
+        end += 1
     return _reading(task, start, end, asked.entries, offered.entries)
 
 
@@ -100,6 +102,8 @@ def _questions_first(task: Task, a: EntryList, b: EntryList, beside: bool) -> tu
         ]:
             return asked, offered
     is_numbered = [(own.entries[0].number or "")[-1:].isdigit() for own in (a, b)]
+    if not beside and not any(is_numbered) and len(b.entries) < len(a.entries):
+        return b, a  # the longer list has spare answers
     lead = task.layout.text(task.lines_before(min(a.start, b.start)))
     answers_are_numbers = task.layout.language.mentions(lead[:200], "numeral")
     return (b, a) if not beside and is_numbered == [answers_are_numbers, not answers_are_numbers] else (a, b)
@@ -112,7 +116,10 @@ def _invites_matching(task: Task, start: int, asked: EntryList) -> bool:
     # Boxes before the letters of every question's options are no room for a match.
     boxed = [run for run in task.layout.runs if label_is_box(run.markers[0].line.words[run.markers[0].first].text)]
     is_habit = any(run in boxed and sum(other.style == run.style for other in boxed) > 2 for run in task.runs)
-    return (asked.has_room and not is_habit) or names_matching
+    # Open gaps may be followed by an ordinary question, whose options are for it alone.
+    last = asked.entries[-1].whole
+    ends_in_question = last[-1].text.endswith(("?", ":")) and not any(map(has_room, last))
+    return (asked.has_room and not is_habit and not ends_in_question) or names_matching
 
 
 def _cite(options: Sequence[Entry], entries: Sequence[Entry]) -> bool:

@@ -269,9 +269,13 @@ def _verdicts_last(task: Task, line: Line) -> Line:
 
 
 def _unnumbered_entries(task: Task, lines: Sequence[Line]) -> list[Entry]:
-    """Sentences with no numbers, each ended by a blank or by the verdicts."""
+    """Sentences with no numbers, each after a blank, or ended by one or by the verdicts."""
     entries: list[Entry] = []
     for at, line in enumerate(lines):
+        if re.match(rf"{BLANK_LINE} [^\W_]", line.text) and (not entries or entries[-1].whole[-1] is lines[at - 1]):
+            stop = next((n for n in range(at + 1, len(lines)) if lines[n - 1].text.endswith(SENTENCE_END)), len(lines))
+            entries.append(Entry(None, list(lines[at:stop]), list(lines[at:stop])))
+            continue
         if not re.search(rf"[.!?] (?:{BLANK_LINE}|[☐□]|\S+ ?/ ?\S+)$", line.text):
             continue
         top = at
