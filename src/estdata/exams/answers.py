@@ -30,8 +30,8 @@ def settle_answers(drafts: Sequence[Draft], lookup: Lookup, language: Language) 
     shown = shown_answers(drafts, language)
     judged = [draft for draft in lookup.meanings if not draft.tentative]
     misfits = sum(not lookup.meanings[draft] for draft in judged)
-    sizes = Counter(draft.task for draft in judged if draft.task)
-    misfits_in = Counter(draft.task for draft in judged if draft.task and not lookup.meanings[draft])
+    sizes = Counter(draft.task for draft in judged)
+    misfits_in = Counter(draft.task for draft in judged if not lookup.meanings[draft])
     for draft in drafts:
         keyed, marked = lookup.meanings.get(draft), shown.get(draft)
         meaning = keyed or marked
@@ -39,7 +39,7 @@ def settle_answers(drafts: Sequence[Draft], lookup: Lookup, language: Language) 
             draft.flag("key-mismatch", "The key and the mark in the paper give different answers.")
         if keyed and misfits >= max(3, MISFIT_SHARE * len(judged)):
             draft.flag("key-mismatch", "Many of the key's answers fit no option; it may be another paper's key.")
-        elif keyed and misfits_in[draft.task] >= max(2, sizes[draft.task] / 2):
+        elif keyed and draft.task and misfits_in[draft.task] >= max(2, sizes[draft.task] / 2):
             draft.flag("key-mismatch", "Most of the key's answers to this task fit no option; they may be another's.")
         if not meaning:
             _flag_missing(draft, lookup)
