@@ -60,7 +60,7 @@ def _flag_what_is_not_shown(drafts: Sequence[Draft], language: Language) -> None
             draft.flag("formatting", "It refers to underlined or bold words, which plain text does not show.")
         if draft.pictures:
             continue
-        if not draft.context and not draft.shared and cites_a_text(draft.question, language):
+        if not draft.context and (draft.task or not draft.shared) and cites_a_text(draft.question, language):
             draft.flag("passage", "It speaks of a text, but none was found for it.")
         if illustrated & pages[draft] and language.mentions(draft.question[-250:], "picture"):
             draft.flag("picture", "It speaks of a picture, and its page has one.")

@@ -5,22 +5,28 @@ from bisect import bisect
 from collections.abc import Sequence
 from itertools import pairwise
 
+from estdata.documents.cells import table_rows
 from estdata.documents.labels import label_of
 from estdata.documents.model import Column, Line, Word
 
 MAX_STEM_LINES = 4
 MAX_LINES_APART = 8
+MAX_LINES_A_ROW = 16
 _NUMBER = re.compile(r"\(?\d{1,3}(?:\.\d{1,2})?[.):]?")
-_FIRST_OPTION_INSIDE = re.compile(r" \(?[Aa][.)] | A |\d a \S.* \d+\.? a ")
+_FIRST_OPTION_INSIDE = re.compile(r" \(?[Aa][.)] | A |(?:^|\d )a \S.* a ")
+_FIRST_OPTION = re.compile(r"(?:[☐□] )?\(?[Aa][.)]? ")
 
 
 def unfolded(lines: Sequence[Line]) -> list[Line]:
     ordered: list[Line] = []
     done = 0
     for index, line in enumerate(lines):
-        if index < done or not _FIRST_OPTION_INSIDE.search(line.text):
+        if index < done:
             continue
-        if found := _side_by_side(lines, index, done) or _beside_text(lines, index):
+        found = _beside_centred_stem(lines, index)
+        if not found and _FIRST_OPTION_INSIDE.search(line.text):
+            found = _side_by_side(lines, index, done) or _beside_text(lines, index)
+        if found:
             span, edges = found
             ordered += [*lines[done : span.start], *_lane_by_lane(lines[span.start : span.stop], edges)]
             done = span.stop
@@ -37,7 +43,9 @@ def _named(line: Line, name: str) -> list[int]:
     named = (
         at
         for at, label in labels
-        if label and label.name == name and (label.wrapper or label.kind == "upper" or line.words[at].style.bold)
+        if label
+        and label.name == name
+        and (label.wrapper or label.kind == "upper" or line.words[at].style.bold or _opens_cell(line.words, at + 1))
     )
     return [at for at in named if not _NUMBER.fullmatch(line.words[at + 1].text) or line.words[at + 1].text.isdecimal()]
 
@@ -60,6 +68,16 @@ def _is_clear(line: Line, edges: Sequence[float], column: Column) -> bool:
         for edge in edges
     )
     return line.column is column and not any(crossed)
+
+
+def _beside_centred_stem(lines: Sequence[Line], index: int) -> tuple[range, list[float]] | None:
+    """A ruled row whose stem is centred in its cell, so that the options beside it begin above it."""
+    line = lines[index]
+    if line.indent < 12 * line.size or not _FIRST_OPTION.match(line.text):
+        return None
+    row = table_rows(lines[index : index + MAX_LINES_A_ROW])[0]
+    is_beside = row.ruled and len(row.cells) > 1 and row.cells[-1].lines[0].words[0] is line.words[0]
+    return (range(index, index + len(row.lines)), [row.cells[-1].x0]) if is_beside else None
 
 
 def _side_by_side(lines: Sequence[Line], index: int, first: int) -> tuple[range, list[float]] | None:

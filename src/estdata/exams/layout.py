@@ -115,7 +115,8 @@ class Layout:
 
         def is_empty(run: Run) -> bool:
             firsts = {marker.place for marker in run.markers}
-            return all(m.text_x is None or (m.index, m.text_from) in firsts for m in run.markers)
+            is_bare = all(m.text_x is None or (m.index, m.text_from) in firsts for m in run.markers)
+            return is_bare and not self._heads_cells(run)
 
         def is_worded(run: Run) -> bool:
             return any(m.text_x is not None and not m.line.words[m.text_from].text.isdecimal() for m in run.markers)
@@ -135,6 +136,15 @@ class Layout:
             if run.start == run.last and is_empty(run) and self._repeats_labels(run, self.runs[max(at - 2, 0) : at])
         ]
         self.runs = [run for run in self.runs if run not in grids]
+
+    def _heads_cells(self, run: Run) -> bool:
+        """Whether a question is followed by a row of letters, and that by one row with a text under each."""
+        if not 0 < run.start == run.last < len(self.lines) - 1 or len(run.markers) < 3:
+            return False
+        above, letters, below = self.lines[run.start - 1 : run.start + 2]
+        is_own_row = len(letters.words) == len(run.markers) == len(below.cells(0.7))
+        is_asked = any(0 < run.start - index < 5 for index in self._number_starts) and len(above.cells(2.5)) == 1
+        return is_own_row and is_asked and below.column is letters.column and not ONLY_BLANKS.fullmatch(below.text)
 
     def _repeats_labels(self, row: Run, above: list[Run]) -> bool:
         """Whether a row of bare letters is the answer grid of a list right above it, and no options of a question."""

@@ -46,6 +46,9 @@ class Leads:
         lead = split_task_lead(layout, lines, opens) if section.kind == "task" else None
         if lead:
             self._hand_on_passage(lead, span, drafts, section.name, opens)
+        elif drafts[0].shared and drafts[0].task:
+            self.attach_to_tasks(span, drafts)
+            return
         drafts = [draft for draft in drafts if draft.options and draft.context is None and not draft.shared]
         if not lines or not drafts:
             return
@@ -78,19 +81,21 @@ class Leads:
     def attach_to_tasks(self, span: range, drafts: Sequence[Draft]) -> None:
         """A passage between two tasks is for the tasks that it names, or else for those that speak of it."""
         lines = self.layout.lines[span.start : span.stop]
+        has_own = next((at for at, draft in enumerate(drafts) if draft.context), None)
+        before_next_passage = [draft for draft in drafts[:has_own] if draft.options]
         drafts = [draft for draft in drafts if draft.options and draft.context is None]
         if not lines or not drafts or _asks_for_writing(lines):
             return
         lead = split_loose_lead(self.layout, lines, _value(drafts[0].task or drafts[0].number))
         if lead.last is not None and lead.announced:
             self._share(lead, span, [d for d in drafts if (_value(d.task or d.number) or 0) <= lead.last])
-        elif lead.passage:
-            self._share_by_wording(lead, span, drafts, is_cover=not span.start)
+        elif lead.passage and before_next_passage:
+            self._share_by_wording(lead, span, before_next_passage, is_cover=not span.start)
 
     def _share_by_wording(self, lead: Lead, span: range, drafts: Sequence[Draft], is_cover: bool) -> None:
         """The paper does not say which questions the text is for."""
         layout, passage = self.layout, self.layout.text(lead.passage)
-        if not lead.announced and is_advice(layout, passage):
+        if (is_cover or not lead.announced) and is_advice(layout, passage):
             return
         cited = [
             draft for draft in drafts if passage and not is_cover and cites_a_text(draft.question, layout.language)

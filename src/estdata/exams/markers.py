@@ -187,6 +187,7 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
             word.style.bold and not label.wrapper and not line.page.scanned and not all(w.style.bold for w in words)
         )
         distinct = bool(other_font or first < at or following is None or following.x0 - word.x1 > 0.55 * word.size)
+        distinct |= label.kind == "upper" and following is not None and label_is_box(following.text)
         bare = not label.wrapper and label.kind != "tick"
         if bare and not ((leads and (distinct or label.kind == "upper")) or (other_font and label.kind == "upper")):
             continue
@@ -344,9 +345,7 @@ def label_is_box(text: str) -> bool:
 def _same_list(previous: Marker, marker: Marker, lines: Sequence[Line]) -> bool:
     if marker.index == previous.index:
         return True
-    if marker.index - previous.index > MAX_LINES_BETWEEN or (
-        marker.first and re.match(r"(\d+(\.\d+)*[.)]|\d+(\.\d+)+|\(?[a-z][.)]|\(?[A-Z]\)) ", marker.line.text)
-    ):
+    if marker.index - previous.index > MAX_LINES_BETWEEN or (marker.first and _opens_entry(marker.line)):
         return False
     for index in range(previous.index + 1, marker.index):
         line = lines[index]
@@ -354,6 +353,20 @@ def _same_list(previous: Marker, marker: Marker, lines: Sequence[Line]) -> bool:
         if not hangs and (_STARTS_NUMBERED.match(line.text) or not _runs_on(lines[index - 1], line)):
             return False
     return marker.first == 0 or marker.text_x is None or marker.aligned(previous.x) != (previous.first == 0)
+
+
+def _opens_entry(line: Line) -> bool:
+    """`3.2 The text` begins an entry; `3.2 m/s` is an amount."""
+    if re.match(r"(\d+(\.\d+)*[.)]|\(?[a-z][.)]|\(?[A-Z]\)) ", line.text):
+        return True
+    if not re.match(r"\d+(\.\d+)+ ", line.text):
+        return False
+    number, word = line.words[:2]
+    return (
+        (word.text[:3].istitle() and len(word.text) > 2)
+        or len(line.words) > 5
+        or 0.5 < (word.x0 - number.x1) / line.size < 4
+    )
 
 
 def _runs_on(above: Line, line: Line) -> bool:

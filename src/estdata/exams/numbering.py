@@ -13,11 +13,15 @@ from estdata.documents.roman import ROMAN_VALUES
 from estdata.exams.markers import Run
 from estdata.languages import Language
 
+CODE_PREFIX = r"(?:[A-Z]{2,3}(?=\d{3}\b)|[A-Z]\d[A-Z](?=\d\d\b))"
+"""What comes before the count in a catalogue's numbers, such as `TA101` and `T1A01`."""
 _NUMBER = re.compile(
     r"""(?:(?:_{2,}|\.{4,}|…[….]+|[☐□]|\(\s*\))\s*)?
-    (?:(?P<keyword>[^\W\d_]{2,12}|Q|№|\#)(?:\.|(?<=Q)-)?\s?(?:(?i:n[º°or]\.?|№|\#|number|[čn]\.|núm\.)\s?)?:?\s?)?
-    (?P<open>[(\[]?)(?P<prefix>[A-ZАВС]?)(?P<digits>\d{1,3}(?:\.\d{1,2}){0,2})
-    (?P<close>[º°ª*]?\s?[.):\]]{1,2}[-*]?(?!\d)|(?:[º°ª/]|\s\|)(?=\s|$)|(?(keyword)/\d{1,3}(?=\s|$)|(?!))|[º°]?\s?[-–—](?=\s|$|[^\W\da-zß-ÿа-я])|(?=\s|$))""",
+    (?:(?!CODE)(?P<keyword>[^\W\d_]{2,12}|Q|№|\#)(?:\.|(?<=Q)-)?\s?(?:(?i:n[º°or]\.?|№|\#|number|[čn]\.|núm\.)\s?)?:?\s?)?
+    (?P<open>[(\[]?)(?P<prefix>CODE|[A-ZАВС]?)(?P<digits>\d{1,3}(?:\.\d{1,2}){0,2})
+    (?P<close>[º°ª*]?\s?[.):\]]{1,2}[-*]?(?!\d)|(?:[º°ª/]|\s\|)(?=\s|$)|(?(keyword)/\d{1,3}(?=\s|$)|(?!))|[º°]?\s?[-–—](?=\s|$|[^\W\da-zß-ÿа-я])|(?=\s|$))""".replace(
+        "CODE", CODE_PREFIX
+    ),
     re.VERBOSE,
 )
 OPEN_QUESTION, CLOSED_QUESTION = 0.1, 3.0
@@ -140,6 +144,8 @@ def _number(index: int, lines: Sequence[Line], language: Language) -> Number | N
         and len(line.cells(0.9)) > 2
     ):
         return None  # a table for the tasks' scores
+    if rest and _names_a_range(path[0], rest.text, language):
+        return None
     wrapper = (match["open"] + match["close"]).replace(" ", "").replace("*", "")
     number = Number(index, line, match["prefix"] + match["digits"], path, match["prefix"], keyword, wrapper, rest)
     set_apart = rest is None or rest.x0 - line.words[0].x1 > 0.6 * line.size or number.bold
@@ -154,6 +160,13 @@ def _number(index: int, lines: Sequence[Line], language: Language) -> Number | N
     elif rest and number.bold and any(language.regex("instruction").match(part) for part in rest.text.split(". ")):
         number.penalty -= 0.6  # it sets a task, whose own entries may be numbered too
     return number
+
+
+def _names_a_range(first: int, rest: str, language: Language) -> bool:
+    """Whether the line goes on like `9. - 10. Read the text`."""
+    last = re.match(r"([-–]|[^\W\d]{1,4} ) ?(\d{1,3})\.? [^\W\d]", rest)
+    is_linked = last is not None and (last[1] in "-–" or language.means(last[1], "range", "conjunction"))
+    return bool(last and is_linked and 0 < int(last[2]) - first < 12 and language.mentions(rest, "passage", "picture"))
 
 
 def follows(before: tuple[int, ...], after: tuple[int, ...]) -> bool:

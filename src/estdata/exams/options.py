@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
+from estdata.documents.cells import table_rows
 from estdata.documents.model import Line, Word
 from estdata.documents.prose import SENTENCE_END
 from estdata.exams.draft import Option
 from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS, Layout
 from estdata.exams.markers import Marker, Run, label_is_box
 
+MAX_LINES_A_CELL = 10
 _TRAILING_MARK = re.compile(r"\s*(?:[✓✔☒☑]|\*+|\(\+\))$|^\*\s*")
 _TRAILING_BLANK = re.compile(rf"\s*(?:[☐□\uf000-\uf0ff]|{BLANK_LINE})$")
 
@@ -44,11 +46,12 @@ class _Reader:
 
     def read(self, stop: int) -> OptionBlock:
         block, lines = self.block, self.layout.lines
-        for index in range(self.run.start, self.run.last + 1):
-            self._share_out(index)
-        while block.end < stop and self._goes_on(lines[block.end]):
-            block.end += 1
-        self._recentre()
+        if not self._read_under_letters(stop):
+            for index in range(self.run.start, self.run.last + 1):
+                self._share_out(index)
+            while block.end < stop and self._goes_on(lines[block.end]):
+                block.end += 1
+            self._recentre()
         for marker, pieces in self.pieces.items():
             text = " ".join((self.layout.text(pieces) or self._only_points(pieces)).split("\n"))
             unmarked = _TRAILING_MARK.sub("", text) if len(text) > 1 else text
@@ -58,9 +61,28 @@ class _Reader:
         for option in block.options:
             if option.text and label_is_box(option.text[-1]):
                 option.text = option.text[:-1].strip()
+            elif self.run.style.kind == "tick":
+                option.text = option.text.removesuffix(" []")
         if self.run.irregular:
             block.doubt = "The options' letters are not in order; one may be missing or misprinted."
         return block
+
+    def _read_under_letters(self, stop: int) -> bool:
+        """A row of letters may head a row with the options' texts."""
+        markers, start = self.run.markers, self.run.start
+        if start != self.run.last or len(markers[0].line.words) != len(markers) or start + 1 >= stop:
+            return False
+        head, *rows = table_rows(self.layout.lines[start : min(stop, start + MAX_LINES_A_CELL)])
+        if not rows or len(rows[0].cells) != len(markers) or len(head.cells) != len(markers):
+            return False
+        if not all(
+            letter.lies_under(cell) or cell.lies_under(letter)
+            for letter, cell in zip(head.cells, rows[0].cells, strict=True)
+        ):
+            return False
+        self.pieces = {marker: cell.lines for marker, cell in zip(markers, rows[0].cells, strict=True)}
+        self.block.end += len(rows[0].lines)
+        return True
 
     def _only_points(self, pieces: list[Line]) -> str:
         """`2 points` with nothing before it is the option itself."""

@@ -84,7 +84,9 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
         if stop == len(layout.lines) or page.number < layout.lines[stop].page.number or page.number == 1
         for line in page.furniture
     ]
-    return Paper(pages, layout, drafts, headers, layout.lines[end:])
+    # Under a key's own title, the open questions above it are surely no part of it.
+    asked = {line for draft in drafts for line in draft.lines} if stop < len(layout.lines) else set()
+    return Paper(pages, layout, drafts, headers, [line for line in layout.lines[end:] if line not in asked])
 
 
 def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None:

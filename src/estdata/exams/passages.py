@@ -101,6 +101,9 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
                 return Lead(group, below, names_text or (is_prose and last - (first or 0) < 10), last)
             above = [line for earlier in groups[:at] for line in earlier if line.page is group[0].page]
             return Lead(group, above * names_text, names_text, last)
+        is_for_one = group[0].bold and word_count(group[:1]) < 8 and group[0].words[-1].text.strip(".:") == str(first)
+        if is_for_one and layout.language.mentions(group[0].text, "passage") and word_count(group[:1]) > 3:
+            return Lead(group[:1], group[1:] + below, True, first)
         calls_to_read = names_text and (is_instruction(layout, text) or (word_count(group) <= 3 and group[0].bold))
         is_list = all(re.match(r"\d+[.)]|[•–-]", later[0].text) for later in groups[at + 1 :])
         is_list = is_list or bool(re.match(r"\d+[.)] ", text) and re.match(r"\d+[.)] ", below[0].text))
@@ -140,8 +143,18 @@ def passage_after_open_question(layout: Layout, span: range) -> int:
     blanks = [index for index in span if len(lines[index].text) > 25 and ONLY_BLANKS.fullmatch(lines[index].text[-25:])]
     if blanks:
         return blanks[-1] + 1 if word_count(lines[blanks[-1] + 1 : span.stop]) > MIN_PASSAGE_WORDS else span.stop
-    titles = (index for index in span if len(lines[index].words) <= 3 and lines[index].bold)
-    return next((index for index in titles if layout.language.regex("passage").match(lines[index].text)), span.stop)
+    return next((index for index in span if _titles_a_passage(layout, range(index, span.stop))), span.stop)
+
+
+def _titles_a_passage(layout: Layout, span: range) -> bool:
+    above, title, *text = layout.lines[span.start - 1 : span.stop]
+    if not title.bold or len(title.words) > 8:
+        return False
+    is_apart = above.text.endswith((".", "?")) and not layout.prose.close_below(above, title, 1.6)
+    is_over_prose = _is_heading([title]) and word_count(text) >= LONG_TEXT_WORDS and not text[0].bold
+    return (is_apart and is_over_prose) or bool(
+        len(title.words) <= 3 and layout.language.regex("passage").match(title.text)
+    )
 
 
 def end_of_statement(layout: Layout, span: range) -> int:

@@ -15,6 +15,7 @@ from estdata.exams.options import OptionBlock, read_options
 from estdata.exams.passages import announced_at, paragraphs
 
 _CODE = re.compile(r"[(\[]?(?=\S*\d{3})[A-Z\d_./-]{4,}[)\]]?")
+_ANSWER_AT_CODE = re.compile(r"\(([A-E])\)(?: \[.*\])?")
 _PART_POINTS = re.compile(r"[.?!] \(\d(?:[.,]5)?\)$")
 _ROOM_TO_WRITE = re.compile(rf"{BLANK_LINE}\W*$")
 
@@ -72,7 +73,12 @@ class BlockReader:
         figures.has_table = not figures.pictures and self.figures.has_table(range(span.start + 1, options.start - 1))
         stem = figures.without_labels(self._stem(block, options))
         number = block.number.text if block.number else None
+        printed = (
+            _ANSWER_AT_CODE.fullmatch(stem[0].text) if len(stem) > 1 and block.number and block.number.prefix else None
+        )
+        stem = stem[bool(printed) :]
         draft = Draft(number, layout.stem(stem), options.options, layout.lines[span.start : options.end])
+        draft.stated = printed[1] if printed else None
         figures.flag(draft)
         if not draft.flags and _side_by_side(stem):
             draft.flag("table", "The question has text side by side, which may have been read in the wrong order.")

@@ -201,3 +201,8 @@ class _Reader:
             )
             yield _Found([draft], range(start, end))
             number, start = None, end
+        if runs and not is_cover and len(layout.numbers_in(tail := range(start, block.span.stop))) > 2:
+            # A task with no heading and no options earns its numbers no place among the questions'.
+            reading = read_task(layout, None, tail)
+            if reading and len(reading.drafts) > 2 and not reading.drafts[0].tentative:
+                yield self._task(reading, start, None)

@@ -28,7 +28,8 @@ class Section:
 
 def task_dividers(pages: Sequence[Page], language: Language) -> set[Line]:
     """The tasks' headings, if they show that the paper is set in one column: none of them is on the right."""
-    task, name = language.pattern("task"), r"(?:\d{1,2}|[IVX]{1,4})"
+    task = language.pattern("task", "part") if _is_set_wide(pages) else language.pattern("task")
+    name = r"(?:\d{1,2}|[IVX]{1,4})"
     heading = re.compile(rf"{task}\W*(?:\w\w\W+)?{name}\b|{name}\.? (?:{task}|{language.pattern('instruction')})")
     ordinal = re.compile(rf"[^\W\d]+ {task}$")
     found = {
@@ -39,6 +40,17 @@ def task_dividers(pages: Sequence[Page], language: Language) -> set[Line]:
     }
     on_the_right = any(f.x0 > 0.48 * page.width for f, page in found.items())
     return set(found) if len(found) > 2 and not on_the_right else set()
+
+
+def _is_set_wide(pages: Sequence[Page]) -> bool:
+    """Whether nearly all long lines cross the middle of the page."""
+    crossing = [
+        f.x0 < 0.45 * page.width < 0.55 * page.width < f.x1
+        for page in pages[:8]
+        for f in page.fragments
+        if len(f.words) > 9
+    ]
+    return len(crossing) > 3 and sum(crossing) > 0.9 * len(crossing)
 
 
 def split_sections(layout: Layout, stop: int) -> list[Section]:

@@ -33,6 +33,7 @@ from estdata.languages import Cue, Language
 
 SURE = 60
 _GROUPED = re.compile(r"([^\d:]+?)(?::| [-–]) \d+\.?(?:, \d+\.?)*")
+_TASK_NAME = re.compile(r"\d+\.|[IVX]+\.?")
 _NUMBER_ROLES = ("task", "number", "question")
 _ONLY_LETTERS = re.compile(r"[A-ZÕ](?:,? ?[A-ZÕ]){0,7}\.?")
 
@@ -286,13 +287,18 @@ class _Reader:
         words = [
             word for word in words[:2] if word is words[0] or not self.language.means(word.text, "number")
         ] + words[2:]
+        pairs = list(zip(words[::2], words[1::2], strict=False))
+        if len(pairs) > 1 and all(
+            _TASK_NAME.fullmatch(a.text) and self.language.means(b.text, "task", "part") for a, b in pairs
+        ):
+            return [(word, name) for name, word in pairs]
         for first, second in pairwise(words):
             is_name = number_of(second.text) or re.fullmatch(r"[IVX]+|[A-H]", second.text.strip(".:"))
             if is_name and self.language.means(first.text, "task" if number_of(second.text) else "part", "part"):
                 named.append((first, second))
             elif (
                 first is words[0]
-                and re.fullmatch(r"\d+\.|[IVX]+\.?", first.text)
+                and _TASK_NAME.fullmatch(first.text)
                 and self.language.means(second.text, "task", "part")
             ):
                 return [(second, first)]

@@ -13,6 +13,7 @@ from estdata.exams.keys.tokens import LETTER, number_of
 from estdata.exams.keys.variants import Variant, plain_name
 from estdata.languages import Language
 
+_CODE = re.compile(r"[A-Z]*\d[\w./ ]*")
 Address = tuple[str | None, str]
 T = TypeVar("T", Draft, Entry)
 
@@ -67,6 +68,9 @@ def look_up(drafts: Sequence[Draft], entries: Sequence[Entry], language: Languag
 
 def _doubt_parts_taken_for_wholes(lookup: Lookup, entries: Sequence[Entry]) -> None:
     sizes = Counter(entry.task for entry in entries if entry.fields)
+    sizes -= Counter(
+        entry.task for draft, entry in lookup.entries.items() if entry.number == draft.number != entry.task
+    )
     for draft, entry in lookup.entries.items():
         if draft.options and not draft.task and entry.task == draft.number and sizes[entry.task] > 1:
             lookup.meanings[draft].doubt = "The key has several answers for this task, which was read as one question."
@@ -209,6 +213,7 @@ def _assign(drafts: Sequence[Draft], entries: Sequence[Entry]) -> dict[Draft, En
     if not numbered and len(drafts) == len(entries):
         return dict(zip(drafts, entries, strict=True))
     entries = _without_reprints(entries)
+    runs_on = _runs_on(numbered) and _runs_on(entries)
     for address in (_address, _short_address):
         asked, offered = Counter(map(address, numbered)), Counter(map(address, entries))
         by_address = {address(entry): entry for entry in entries}
@@ -219,7 +224,7 @@ def _assign(drafts: Sequence[Draft], entries: Sequence[Entry]) -> dict[Draft, En
                 entry
                 and draft not in found
                 and asked[place] == offered[place] == 1
-                and not _other_task(draft, entry, numbered)
+                and (runs_on or not _other_task(draft, entry, numbered))
             ):
                 found[draft] = entry
     if len(found) < len(numbered):
@@ -236,6 +241,16 @@ def _assign(drafts: Sequence[Draft], entries: Sequence[Entry]) -> dict[Draft, En
         # The key counts straight through a paper whose own numbers restart or have letters.
         found = dict(zip(numbered, entries, strict=True))
     return found
+
+
+def _runs_on(items: Sequence[T]) -> bool:
+    """Whether one count goes through several tasks, so that a number needs no task to be found by."""
+    numbers = [_short_address(item)[1] for item in items]
+    return (
+        len({item.task for item in items} - {None}) > 1
+        and len(set(numbers)) == len(numbers)
+        and all(map(str.isdecimal, numbers))
+    )
 
 
 def _is_of_another_task(draft: Draft, entry: Entry) -> bool:
@@ -313,6 +328,8 @@ def entry_meaning(draft: Draft, entry: Entry, language: Language, numbers_count:
     if all(number_of(text) for text in fields):
         meanings = meanings[:1]
     meanings = [meaning for meaning in meanings if meaning] or [meaning_of(" ".join(fields), draft.options, language)]
+    if not meanings[0] and entry.fields[:1] != fields[:1] and all(map(_CODE.fullmatch, fields)):
+        meanings = [meaning_of(entry.fields[0], draft.options, language, numbers_count)]
     doubt = entry.doubt or next((meaning.doubt for meaning in meanings if meaning.doubt), None)
     indexes = sorted({index for meaning in meanings for index in meaning.indexes})
     annulled = any(meaning.annulled for meaning in meanings) and not (indexes and set(fields[1:]) <= set("-–—"))

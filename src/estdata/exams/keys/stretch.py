@@ -76,7 +76,7 @@ class Stretch:
     def numbered(self, drafts: Sequence[Draft], task: str, nested: bool = False) -> dict[Draft, Answer]:
         """With `nested`, only numbers such as 4.2 count, which need no heading."""
         own = [(draft.number or "").split(".")[-1].lstrip("0") for draft in drafts]
-        prefix = rf"(?:{re.escape(task)}(?:\.|(?=[a-h]\b))){'' if nested else '?'}"
+        prefix = rf"(?:{re.escape(task)}(?:[._]|-?(?=[a-h]\b))){'' if nested else '?'}"
         for names in (own, [str(at + 1) for at in range(len(own))]):
             labels = [list(_label(prefix, name).finditer(self.text)) for name in names]
             for by_place in (False, True):
@@ -155,7 +155,9 @@ class Stretch:
         row = self.text[start : min(stop, start + MAX_ANSWER_LENGTH)].split("\n")[0]
         ends = [cut.start() for pattern in (re.compile(_WRAP), _ANOTHER_NUMBER) for cut in pattern.finditer(row)]
         for end in sorted({len(row), *ends[:8]}, reverse=True):
-            fields = [" ".join(text.split()).rstrip(";,") for text in row[:end].split("\t") if text.strip()]
+            fields = [
+                " ".join(text.split()).rstrip(";,") for text in row[:end].lstrip("•▪◦").split("\t") if text.strip()
+            ]
             if len(draft.options) == 2 and fields in (["-"], ["–"]) and re.search(r"\s\+\s", self.text):
                 fields = ["−"]
             if start > asked_at:

@@ -10,6 +10,7 @@ from estdata.exams.options import read_options
 from estdata.exams.passages import split_task_lead
 from estdata.exams.tasks.banks import read_sentences_with_bank, read_text_with_bank
 from estdata.exams.tasks.gaptext import (
+    GAP_FORMS,
     GAP_NUMBER,
     IN_BRACKETS,
     ROOM,
@@ -119,16 +120,20 @@ def _with_numbered_runs(task: Task) -> TaskReading | None:
     layout, runs = task.layout, task.runs
     options: dict[str, list[Option]] = {}
     used: set[Line] = set()
+    done = task.span.start
     for run, stop in zip(runs, [*(run.start for run in runs[1:]), task.span.stop], strict=False):
         first = run.markers[0]
         head = first.line.part(first.line.words[: first.first]) if first.first else layout.lines[run.start - 1]
         number = re.fullmatch(rf"(?:[^\W\d]+ )?\(?{GAP_NUMBER}[.):]?(?: [-–])?(?: {ROOM})?", head.text)
-        if not number:
+        name = number[1] if number else _only_gap(task, range(done, run.start))
+        if not name:
             return None
         ends = (at for at in range(run.last + 1, stop) if _ends_options(layout.lines[at], layout.lines[run.last]))
         block = read_options(layout, run, next(ends, stop))
-        options[number[1].split(".")[-1]] = block.options
-        used |= {head, *layout.lines[block.start : block.end]}
+        if block.beside and not number:
+            return None
+        options[name.split(".")[-1]], done = block.options, block.end
+        used |= {*[head] * bool(number), *layout.lines[block.start : block.end]}
     lines = task.lines_before(task.span.stop)
     found = (
         text_and_lead(task, without_grids([line for line in lines if line not in used]), True)
@@ -139,6 +144,12 @@ def _with_numbered_runs(task: Task) -> TaskReading | None:
         return None
     own = {number: options.get(number.split(".")[-1], []) for number in found[0].numbers}
     return TaskReading(gap_drafts(*found, own, lines), task.span.start, task.span.stop)
+
+
+def _only_gap(task: Task, span: range) -> str | None:
+    """Options with no number of their own are for the one gap right above them."""
+    gaps = GAP_FORMS[0].findall(" ".join(task.layout.lines[index].text for index in span))
+    return gaps[0] if len(gaps) == 1 and not task.layout.numbers_in(span) else None
 
 
 def _ends_options(line: Line, last: Line) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from estdata.documents.labels import fold_letters
 from estdata.exams.draft import Option
 from estdata.exams.layout import BLANK_LINE
 from estdata.exams.markers import Run, label_is_box
@@ -145,7 +146,7 @@ def _reading(task: Task, start: int, end: int, entries: Sequence[Entry], others:
         texts = [re.sub(BLANK_LINE, BLANK, text) for text in texts]
     else:
         texts = list(map(_without_room, texts))
-    options = [Option((entry.number or "").upper(), _without_room(_text(task, entry))) for entry in others]
+    options = [Option(fold_letters(entry.number or ""), _without_room(_text(task, entry))) for entry in others]
     drafts = task.drafts(start, [(entry, text, options) for entry, text in zip(entries, texts, strict=True)])
     for draft in drafts:
         draft.lines = task.layout.lines[start:end]

@@ -1,0 +1,135 @@
+"""Habits of single publishers: where they put options, passages and answers."""
+
+import pytest
+
+from tests.exams.test_lookalikes import MATCHED, RIGHT
+from tests.exams.test_task_forms import KEY, SOURCE, STATEMENTS, STEMS, VERDICTS, asked, chosen, contexts, grid
+from tests.exams.test_tasks_by_cells import CITIES, GAP_ASKED, GAP_TEXT, MATCH, options
+from tests.support.pages import CAPITALS, answers, codes, read
+
+LONG_SOURCE = [
+    "Eesti pealinn asub mere ääres ja sealt sõidavad laevad iga päev Soome pealinna.",
+    "Läti pealinn on neist kõige suurem ning sinna viib Pärnu kaudu vana maantee.",
+    "Kõigis kolmes linnas on vanalinn, sadam ja trammid.",
+]
+
+
+def in_two_tasks(first, second):
+    return [first, *CAPITALS[:8], second, *CAPITALS[:8]]
+
+
+@pytest.mark.parametrize("draw", [None, grid(3, range(1, 4))])
+def test_options_under_a_row_of_their_letters(tmp_path, draw):
+    reading = read(tmp_path, [CAPITALS[0], "*A\tB\tC", "Tartu\tTallinn\tNarva"], key="1,B\n", draw=draw)
+    assert (options(reading), answers(reading), codes(reading)) == (["Tartu", "Tallinn", "Narva"], [1], [[]])
+
+
+def test_lists_to_match_may_have_cyrillic_letters(tmp_path):
+    rows = [f"{a}\t\t{b}) {c}" for a, b, c in zip([*MATCHED, ""], "АБВГ", CITIES, strict=True)]
+    assert chosen(read(tmp_path, [MATCH, *rows], key=["Ülesanne 1: 1–В, 2–А, 3–Б"])) == RIGHT
+
+
+def test_a_gaps_sentence_may_be_centred_in_a_cell_beside_its_options(tmp_path):
+    rows = ["\t\tA) meres", "Suvel käisime (1) ____ ujumas.\t\tB) merest", "\t\tC) merel"]
+    rows += ["\t\tA) sooja", "Vesi oli (2) ____ ja selge.\t\tB) soojas", "\t\tC) soe"]
+
+    def draw(page):
+        for top in (104, 152):
+            page.draw_rect((46, top, 286, top + 48))
+            page.draw_rect((286, top, 406, top + 48))
+
+    reading = read(tmp_path, [GAP_TEXT[0], *rows], key=["Ülesanne 1", "1. A", "2. C"], draw=draw)
+    assert (asked(reading), chosen(reading)) == (GAP_ASKED, ["meres", "soe"])
+
+
+def test_a_titled_text_after_an_open_question_is_for_the_next_ones(tmp_path):
+    rest = [f"{int(line[0]) + 1}{line[1:]}" if line[0].isdigit() else line for line in CAPITALS[:8]]
+    reading = read(tmp_path, ["1. Selgita, mis on pealinn.", "", "", "*Kolm linna", *LONG_SOURCE, "", *rest])
+    assert [context.split("\n")[0] for context in contexts(reading)] == ["Kolm linna"] * 2
+
+
+def test_a_range_of_numbers_that_opens_a_line_is_no_question(tmp_path):
+    paper = [*CAPITALS[:4], "", "*2. - 3. küsimus on selle teksti kohta.", SOURCE, "", *CAPITALS[4:]]
+    reading = read(tmp_path, paper, key=KEY)
+    assert (asked(reading), contexts(reading)) == (STEMS, [None, SOURCE, SOURCE])
+
+
+def test_a_text_may_be_headed_with_the_one_task_that_it_is_for(tmp_path):
+    rows = [f"4.{number}. {text}" for number, text in enumerate(STATEMENTS, 1)]
+    paper = [
+        *CAPITALS,
+        "",
+        "*TEKST ÜLESANDE JUURDE 4",
+        SOURCE,
+        "",
+        "4. Kas väide on õige või vale?",
+        VERDICTS[1],
+        *rows,
+    ]
+    assert contexts(read(tmp_path, paper)) == [None] * 3 + [SOURCE] * 3
+
+
+def test_a_table_with_no_heading_after_the_last_question(tmp_path):
+    rows = [f"{line}\t\t{tab}X" for line, tab in zip(VERDICTS[2:], ["", "\t", ""], strict=True)]
+    reading = read(tmp_path, [*CAPITALS, "", "*Õige või vale?", VERDICTS[1], *rows])
+    assert (asked(reading)[3:], answers(reading)[3:]) == (STATEMENTS, [0, 1, 0])
+
+
+@pytest.mark.parametrize("prefix", ["TA10", "T1A0"])
+def test_a_catalogues_codes_are_the_numbers(tmp_path, prefix):
+    paper = [prefix + line.replace(".", "", 1) if line[0].isdigit() else line for line in CAPITALS]
+    reading = read(tmp_path, paper, key=[f"{prefix}1 B", f"{prefix}2 A", f"{prefix}3 C"])
+    assert (asked(reading), chosen(reading)) == (STEMS, RIGHT)
+    assert reading.candidates[0].origin.number == f"{prefix}1"
+
+
+def test_a_catalogue_may_print_the_answer_beside_the_code(tmp_path):
+    heads = iter(["T1A01 (B) [97.1]", "T1A02 (A)", "T1A03 (C) [97.3(a)(1)]"])
+    paper = [part for line in CAPITALS for part in ([next(heads), line[3:]] if line[0].isdigit() else [line])]
+    reading = read(tmp_path, paper)
+    assert ([c.content.question for c in reading.candidates], chosen(reading)) == (STEMS, RIGHT)
+
+
+def test_decimals_before_their_boxes_are_no_numbers_of_questions(tmp_path):
+    amounts = ["0.25 m/s", "4.0 m/s", "1.5 m/s"]
+    reading = read(tmp_path, ["1. Kui suur on kiirus?", *(f"{amount}\t[ ]" for amount in amounts)], key="1,4.0 m/s\n")
+    assert (options(reading), answers(reading)) == (amounts, [1])
+
+
+def test_a_number_that_is_the_answer_may_have_points_and_a_code_after_it(tmp_path):
+    paper = ["1. Mitu neutronit on aatomis?", "A) 17", "B) 20", "C) 37"]
+    assert answers(read(tmp_path, paper, key=["1\t20\t1\tAO1"])) == [1]
+
+
+def test_a_box_between_each_bare_letter_and_its_option(tmp_path):
+    reading = read(tmp_path, ["1. Vaal on imetaja.", "A ☐ jah    B ☐ ei"], key="1,A\n")
+    assert (asked(reading), options(reading)) == (STATEMENTS[:1], ["jah", "ei"])
+
+
+def test_a_key_that_repeats_each_question_over_a_bulleted_answer(tmp_path):
+    key = [line for at, city in enumerate(RIGHT) for line in (f"*{CAPITALS[4 * at]} (2 p)", f"•   {city} (2 p)")]
+    assert chosen(read(tmp_path, CAPITALS, key=key)) == RIGHT
+
+
+@pytest.mark.parametrize("joint", ["_", "-", ""])
+def test_a_keys_letters_may_be_joined_to_their_tasks_number(tmp_path, joint):
+    rows = [f"{letter}) {text}" for letter, text in zip("abc", STATEMENTS, strict=True)]
+    key = [f"1{joint}{letter}\t{verdict}" for letter, verdict in zip("abc", ["õige", "vale", "õige"], strict=True)]
+    assert answers(read(tmp_path, [*VERDICTS[:2], *rows], key=key)) == [0, 1, 0]
+
+
+def test_tasks_side_by_side_in_a_key_with_the_numbers_first(tmp_path):
+    key = ["*1. ülesanne\t2. ülesanne", "1. B\t1. C", "2. A\t2. B"]
+    reading = read(tmp_path, in_two_tasks("*1. ülesanne", "*2. ülesanne"), key=key)
+    assert (answers(reading), reading.notices) == ([1, 0, 2, 1], [])
+
+
+def test_numbers_that_run_on_need_not_be_under_the_same_part_in_the_key(tmp_path):
+    paper = ["*Part 1", *CAPITALS[:8], "*Part 2", *CAPITALS[8:], "4. Mis on Leedu pealinn?", *CAPITALS[5:8]]
+    assert answers(read(tmp_path, paper, key=["Part 1", "1. B", "Part 2", "2. A", "3. C", "4. C"])) == [1, 0, 2, 2]
+
+
+def test_an_open_task_above_the_key_at_the_end_is_no_part_of_it(tmp_path):
+    paper = [*in_two_tasks("*I Vali õige vastus.", "*II Vali õige vastus."), "*III Kirjuta lühike kiri sõbrale."]
+    reading = read(tmp_path, paper, ["*VASTUSED", "*I 1-b, 2-a", "*II 1-c, 2-b"])
+    assert answers(reading) == [1, 0, 2, 1]
