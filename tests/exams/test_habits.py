@@ -133,3 +133,18 @@ def test_an_open_task_above_the_key_at_the_end_is_no_part_of_it(tmp_path):
     paper = [*in_two_tasks("*I Vali õige vastus.", "*II Vali õige vastus."), "*III Kirjuta lühike kiri sõbrale."]
     reading = read(tmp_path, paper, ["*VASTUSED", "*I 1-b, 2-a", "*II 1-c, 2-b"])
     assert answers(reading) == [1, 0, 2, 1]
+
+
+FOUR = [*CAPITALS, "4. Mis on Leedu pealinn?", "A) Kaunas", "B) Vilnius", "C) Riia"]
+
+
+def test_lists_under_unknown_headings_are_paired_in_order_and_flagged(tmp_path):
+    key = ["Linnad", "1. B", "2. A", "3. C", "Veel linnu (kaks)", "1. A", "2. A", "3. B", "4. B", "Kiri", "1. Tere!"]
+    paper = ["*Ülesanne 1", *CAPITALS, "*Ülesanne 2", *FOUR]
+    reading = read(tmp_path, paper, key=key)
+    assert (answers(reading), codes(reading)[:6]) == ([1, 0, 2, 0, 0, 1, 1], [["key-doubt"]] * 6)
+
+
+def test_two_lists_that_would_both_fit_a_task_answer_nothing(tmp_path):
+    key = ["Hommik", "1. B", "2. A", "3. C", "Õhtu", "1. A", "2. A", "3. B"]
+    assert answers(read(tmp_path, CAPITALS, key=key)) == [None] * 3

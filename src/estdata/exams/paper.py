@@ -13,10 +13,11 @@ from estdata.exams.answers import answer_all_alike, settle_answers, shown_answer
 from estdata.exams.doubts import flag_doubts, numbering_gaps
 from estdata.exams.draft import Draft, notice_about
 from estdata.exams.ending import key_start
-from estdata.exams.keys.by_task import look_up_by_task
+from estdata.exams.keys.by_task import look_up_by_task, look_up_in_turn
 from estdata.exams.keys.entries import Entry
 from estdata.exams.keys.files import Key, document_rows, entries_of, page_rows
 from estdata.exams.keys.filled import copied_entry, filled_in
+from estdata.exams.keys.in_turn import MIN_LIST
 from estdata.exams.keys.lookup import Lookup, look_up
 from estdata.exams.keys.meaning import Meaning
 from estdata.exams.keys.variants import Variant, paper_variants, parse_variant
@@ -165,6 +166,8 @@ def _best_lookup(
         lookup = look_up(paper.drafts, entries_of(rows, paper.drafts, language, wanted), language, wanted)
         if any(draft.task or not _is_settled(draft, lookup, language) for draft in paper.closed):
             lookup.overrule(look_up_by_task(rows, paper.drafts, language, wanted))
+        if sum(not lookup.meanings.get(draft) for draft in paper.closed if not draft.tentative) >= MIN_LIST:
+            lookup.complete(look_up_in_turn(rows, paper.drafts, language, wanted))
         best = max(best or lookup, lookup, key=worth)
     best = best or Lookup()
     # What follows the last question may be anything; a few numbers with letters do not make it a key.

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from estdata.documents.cells import table_rows
+from estdata.documents.cells import Row, table_rows
 from estdata.documents.model import Line
 from estdata.exams.draft import Draft
 from estdata.exams.keys.headings import version_headings
+from estdata.exams.keys.in_turn import answers_in_turn
 from estdata.exams.keys.lookup import Lookup, choose_version
 from estdata.exams.keys.ruled import versions_stacked
 from estdata.exams.keys.segments import Segment, segmentations, without_points_column
@@ -30,8 +31,7 @@ def look_up_by_task(
     numbers_differ = len({draft.number for draft in closed}) == len(closed)
     if is_one_list and (len(closed) < 3 or not numbers_differ):
         return Lookup()
-    rows, variant = _rows_of_version(versions_stacked(rows, language), language, wanted)
-    table = without_points_column(table_rows([without_points(row, language) for row in rows]), language)
+    table, variant = _table_of_version(rows, language, wanted)
     tasks = [(name, [d for d in own if d.options]) for name, own in groupby(drafts, key=_task_name)]
     whole = Stretch(table, language)
     if is_one_list:
@@ -49,6 +49,24 @@ def look_up_by_task(
         ]
         if len(plain) > 4 and len({draft.number for draft in plain}) == len(plain):
             found |= whole.numbered(plain, "")
+    return _lookup(found, variant)
+
+
+def look_up_in_turn(
+    rows: Sequence[Line], drafts: Sequence[Draft], language: Language, wanted: Sequence[Variant]
+) -> Lookup:
+    table, variant = _table_of_version(rows, language, wanted)
+    return _lookup(answers_in_turn(Stretch(table, language), drafts), variant)
+
+
+def _table_of_version(
+    rows: Sequence[Line], language: Language, wanted: Sequence[Variant]
+) -> tuple[list[Row], Variant | None]:
+    rows, variant = _rows_of_version(versions_stacked(rows, language), language, wanted)
+    return without_points_column(table_rows([without_points(row, language) for row in rows]), language), variant
+
+
+def _lookup(found: dict[Draft, Answer], variant: Variant | None) -> Lookup:
     return Lookup(
         {draft: replace(entry, variant=variant) for draft, (entry, _) in found.items()},
         {draft: meaning for draft, (_, meaning) in found.items()},

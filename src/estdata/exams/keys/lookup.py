@@ -39,6 +39,14 @@ class Lookup:
         self.unused = [entry for entry in self.unused if entry.label not in taken]
         self.problem = None if surer.entries else self.problem
 
+    def complete(self, guess: "Lookup") -> None:
+        """Take a less sure reading's answers where there are none, unless it contradicts one that there is."""
+        known = {draft: meaning for draft, meaning in self.meanings.items() if meaning}
+        if all(known[draft].indexes == meaning.indexes for draft, meaning in guess.meanings.items() if draft in known):
+            taken = {self.entries[draft].label for draft in known}
+            new = [draft for draft, entry in guess.entries.items() if draft not in known and entry.label not in taken]
+            self.overrule(Lookup({d: guess.entries[d] for d in new}, {d: guess.meanings[d] for d in new}))
+
 
 def look_up(drafts: Sequence[Draft], entries: Sequence[Entry], language: Language, wanted: Sequence[Variant]) -> Lookup:
     entries = _answer_like(entries, drafts, language)

@@ -89,6 +89,29 @@ class Stretch:
                 break
         return {}
 
+    def whole_lists(self, drafts: Sequence[Draft]) -> dict[int, dict[Draft, Answer]]:
+        """By where they start, the lists that answer these questions and end with them. Open ones need no answer."""
+        names = [(draft.number or "").split(".")[-1].lstrip("0") for draft in drafts]
+        closed = {draft: name for draft, name in zip(drafts, names, strict=True) if draft.options and name}
+        if not closed:
+            return {}
+        labels = [list(_label("", name).finditer(self.text)) for name in closed.values()]
+        beyond = _label("", str(int(names[-1]) + 1) if names[-1].isdecimal() else chr(ord(names[-1][-1]) + 1))
+        found = {}
+        for first in labels[0][:MAX_WAYS]:
+            alike = (
+                other.start() for other in labels[0] if other.start() > first.end() and _look(other) == _look(first)
+            )
+            stop = next(alike, len(self.text))
+            inside = [[label for label in own if label.start() < stop] for own in labels]
+            goes_on = any(
+                _look(label) == _look(first) and self._answer(drafts[-1], label.end(), stop, False)
+                for label in beyond.finditer(self.text, first.end(), stop)
+            )
+            if not goes_on and (way := self._way(list(closed), inside, first, False)) and not _is_reprint(way):
+                found[first.start()] = way
+        return found
+
     def restated(self, drafts: Sequence[Draft]) -> dict[Draft, Answer]:
         """Each entry again, in place of its number: `adder – reptile`."""
         texts = (draft.question.split("\n")[-1].rstrip(".,:").split() for draft in drafts)
