@@ -34,6 +34,23 @@ def test_a_detached_accent_joins_its_letter(tmp_path):
     assert text_of(tmp_path, draw) == ["Küsimus"]
 
 
+def test_a_small_comma_under_a_letter_is_its_accent(tmp_path):
+    def draw(page):
+        write(page, 50, 100, "Bucures")
+        write(page, 50 + width("Bucures") - 3.6, 101.5, ",", size=6)
+        write(page, 50 + width("Bucures"), 100, "ti, linn")
+
+    assert text_of(tmp_path, draw) == ["București, linn"]
+
+
+def test_a_gap_after_an_arrow_is_a_space(tmp_path):
+    def draw(page):
+        write(page, 50, 100, "→", font="symb")
+        write(page, 50 + pymupdf.Font("symb").text_length("→", 11) + 3, 100, "jänes")
+
+    assert text_of(tmp_path, draw) == ["→ jänes"]
+
+
 @pytest.mark.parametrize("by_letter", [False, True])
 def test_overprinted_bold_is_read_once(tmp_path, by_letter):
     text = "B) 1918. aasta jäääär"

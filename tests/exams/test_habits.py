@@ -148,3 +148,135 @@ def test_lists_under_unknown_headings_are_paired_in_order_and_flagged(tmp_path):
 def test_two_lists_that_would_both_fit_a_task_answer_nothing(tmp_path):
     key = ["Hommik", "1. B", "2. A", "3. C", "Õhtu", "1. A", "2. A", "3. B"]
     assert answers(read(tmp_path, CAPITALS, key=key)) == [None] * 3
+
+
+def relabelled(*labels):
+    """The three questions with other labels; two sets of them alternate."""
+    sets = iter(labels * 3)
+    own, paper = None, []
+    for line in CAPITALS:
+        own = next(sets) if line[0].isdigit() else own
+        paper.append(line if line[0].isdigit() else f"  {own['ABC'.index(line[0])]} {line[3:]}")
+    return paper
+
+
+@pytest.mark.parametrize(
+    ("labels", "key"),
+    [(["i)", "ii)", "iii)"], ["1. ii) Tallinn", "2. i) Riia", "3. iii) Helsingi"]), (["‹A›", "‹B›", "‹C›"], KEY)],
+)
+def test_more_labels_of_options(tmp_path, labels, key):
+    reading = read(tmp_path, relabelled(labels), key=key)
+    assert (asked(reading), chosen(reading), codes(reading)) == (STEMS, RIGHT, [[]] * 3)
+
+
+def test_every_other_question_may_be_lettered_from_f(tmp_path):
+    paper = [
+        line
+        for at, letters in enumerate(["ABCDE", "FGHJK", "ABCDE"])
+        for line in (CAPITALS[4 * at], *(f"  {letter}. linn {n}" for n, letter in enumerate(letters)))
+    ]
+    reading = read(tmp_path, paper, key="1,B\n2,J\n3,E\n")
+    assert (asked(reading), answers(reading)) == (STEMS, [1, 3, 4])
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        ["Küsimus 1: seekord sobib B.", "Küsimus 2: seekord sobib A.", "Küsimus 3: seekord sobib C."],
+        ["1 B • 2 A • 3 C"],
+        ["1. B √√", "2. A √√", "3. C √√"],
+        ["Nr\ta\tb\tc", "1\t\t•", "2\t•", "3\t\t\t•"],
+    ],
+)
+def test_more_wordings_of_keys(tmp_path, key):
+    reading = read(tmp_path, CAPITALS, key=key)
+    assert (chosen(reading), codes(reading)) == (RIGHT, [[]] * 3)
+
+
+def test_a_star_on_a_keys_number_is_a_footnote(tmp_path):
+    reading = read(tmp_path, CAPITALS, key=["1\tB", "2*\tA", "3\tC"])
+    assert (chosen(reading), codes(reading)) == (RIGHT, [[], ["key-doubt"], []])
+
+
+def six(head="{n}. {stem}", tail=()):
+    """Six questions; `tail` follows each one's options."""
+    return [
+        line
+        for n in range(1, 7)
+        for line in (
+            head.format(n=n, stem=f"Mis on linn {n}?"),
+            "A) Tartu",
+            "B) Riia",
+            *(t.format("AB"[n % 2]) for t in tail),
+        )
+    ]
+
+
+SIX_ASKED = [f"Mis on linn {n}?" for n in range(1, 7)]
+
+
+@pytest.mark.parametrize("head", ["{n}. {stem}\t\t\t\t1 Pkt.", "{n}. {stem}\t\t\t\tVastus", "{n}. {stem} (2 bd)"])
+def test_what_every_question_has_at_its_end_is_left_out(tmp_path, head):
+    assert asked(read(tmp_path, six(head))) == SIX_ASKED
+
+
+def test_numbers_of_four_digits(tmp_path):
+    reading = read(tmp_path, six("100{n} {stem}"), key=["1001 a\t1004 b", "1002 b\t1005 b", "1003 a\t1006 a"])
+    assert (asked(reading), answers(reading)) == (SIX_ASKED, [0, 1, 0, 1, 1, 0])
+
+
+def test_a_worked_solution_may_end_with_its_letter(tmp_path):
+    paper = six(tail=["Solution:", "Teised linnad ei sobi.", "Seda näeb kaardilt.", "\t\t\tAns.: {}"])
+    assert answers(read(tmp_path, paper)) == [1, 0] * 3
+
+
+def test_boxes_for_the_answers_down_the_margin(tmp_path):
+    paper = [line if line[0].isdigit() else f"{line}\t\t\t\t{line[0]}. ☐" for line in CAPITALS]
+    assert chosen(read(tmp_path, paper, key=KEY)) == RIGHT
+
+
+def test_an_answer_sheet_at_the_end_holds_no_questions(tmp_path):
+    sheet = ["*Leht", *(f"{n}.\t☐ a\t☐ b" for n in range(1, 7))]
+    reading = read(tmp_path, six(), sheet, key="".join(f"{n},B\n" for n in range(1, 7)))
+    assert (asked(reading), answers(reading)) == (SIX_ASKED, [1] * 6)
+
+
+def test_a_covers_rules_are_no_passage(tmp_path):
+    rules = ["Loe iga tööjuhend lõpuni.", "", "Kui eksid, tõmba pealinn maha.", "Eesti sõnaraamat on keelatud.", ""]
+    assert contexts(read(tmp_path, [*rules, "*Ülesanne 1", *CAPITALS])) == [None] * 3
+
+
+def test_verdicts_in_quotes_over_lettered_statements(tmp_path):
+    rows = [f"{letter}) {text}" for letter, text in zip("abc", STATEMENTS, strict=True)]
+    paper = ["*Ülesanne 1. Kirjuta lause järele „tõene” või „väär”.", *rows]
+    reading = read(tmp_path, paper, key=["Ülesanne 1", "a) tõene", "b) väär", "c) tõene"])
+    assert (asked(reading), answers(reading)) == (STATEMENTS, [0, 1, 0])
+
+
+def test_a_key_may_shorten_a_verdict_to_its_initials(tmp_path):
+    paper = [VERDICTS[0], "Väide\tÕige\tVale\tInfo puudub", *VERDICTS[2:]]
+    assert answers(read(tmp_path, paper, key=["1. Õ", "2. IP", "3. V"], draw=grid(4, range(1, 6)))) == [0, 2, 1]
+
+
+def test_choices_in_a_running_text_with_no_numbers(tmp_path):
+    text = "Käisime rabas / raba matkamas. Hommikul sadas vihm / vihma. Nägime kahte kurg / kurge."
+    reading = read(tmp_path, ["*Ülesanne 1. Vali õige vorm.", text], key=["Ülesanne 1", "a) rabas b) vihma c) kurge"])
+    assert (chosen(reading), codes(reading)) == (["rabas", "vihma", "kurge"], [["layout"]] * 3)
+
+
+def test_a_row_of_dots_for_a_gap_may_end_in_the_full_stop(tmp_path):
+    text = "Meile tuli koer, (1) ……. Ta jäi sinna, (2) ……. Nüüd on ta meil kodus."
+    reading = read(tmp_path, [GAP_TEXT[0], text, "A) kes haukus", "B) kus on soe", "C) sest sajab"])
+    assert asked(reading) == ["Meile tuli koer, [BLANK].", "Ta jäi sinna, [BLANK]."]
+
+
+def test_headings_with_roman_numbers_to_match_under_a_range_of_questions(tmp_path):
+    cities = [f"{name}\t{city}" for name, city in zip(["i", "ii", "iii", "iv"], CITIES, strict=True)]
+    paper = ["*Questions 1–3", "Choose the city for each land.", *cities, "", *MATCHED]
+    assert chosen(read(tmp_path, paper, key=["1\tiii", "2\ti", "3\tii"])) == RIGHT
+
+
+def test_a_title_in_two_blocks_does_not_make_columns_of_options(tmp_path):
+    title = ["*Haridusministeerium\t\tGümnaasiumi lõpueksam aastal kakstuhat", "\t\tAega on kokku viiskümmend minutit"]
+    paper = [line for n in range(1, 6) for line in (f"{n}. Mis see on?", "A. üks\tB. kaks\tC. kolm\tD. neli")]
+    assert [len(c.content.options) for c in read(tmp_path, [*title, *paper]).candidates] == [4] * 5

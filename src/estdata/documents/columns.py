@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import inf
 from operator import attrgetter
 from statistics import median
 
@@ -40,8 +41,8 @@ class _Rules:
 
     def heights_at(self, x: float) -> list[float]:
         """Where something crosses x. Rules that are drawn cell by cell meet there without any one crossing it."""
-        near = [s for s in self.shapes if s.x0 < x + 2 and s.x1 > x - 14]
-        ends = {(round(s.x1 / 3), round(s.y0)) for s in near}
+        near = [s for s in self.shapes if s.x0 < x + 30 and s.x1 > x - 14]
+        ends = {(round(s.x1 / 3), round(s.y0)) for s in near if s.x0 < (x + 2 if s.x1 < x + 5 else x - 30)}
         meeting = [s for s in near if any((round(s.x0 / 3) + d, round(s.y0)) in ends for d in (-1, 0, 1))]
         crossing = [s for s in near if s.kind == "rule" and s.x0 < x - 30 and s.x1 > x + 30]
         return self.dividers + [shape.y0 for shape in crossing + meeting]
@@ -70,7 +71,9 @@ def _flow(
 ) -> Iterator[tuple[str, list[Line]]]:
     whole: list[Line] = []
     bands = _bands(rules, fragments, gutter) if gutter else [_Band(fragments, [])]
-    bands = [storey for band in bands for part in _above_tail(band) for storey in _storeys(part)]
+    bands = [band for band in bands if band.left or band.right]
+    parts = (part for band, below in pairwise([*bands, _Band([], [])]) for part in _above_tail(band, below.left))
+    bands = [storey for part in parts for storey in _storeys(part)]
     for band in bands:
         fills_page = len(band.left) + len(band.right) > 0.7 * len(fragments)
         if not (band.evidence >= ENOUGH_EVIDENCE or (expected and fills_page and _could_be_column(band, gutter))):
@@ -85,21 +88,30 @@ def _flow(
         yield slot, whole
 
 
-def _above_tail(band: _Band) -> list[_Band]:
-    """A short line under both columns reaches no further than the left one, but its number follows the right one's."""
-    is_columns = band.evidence >= ENOUGH_EVIDENCE
-    below = [fragment for fragment in band.left if fragment.top > band.right[-1].bottom] if is_columns else []
-    labels = map(_label, reversed(_row_starts(band.right))) if below else ()
-    last = next((label for label in labels if label and label.wrapper == "." and label.kind == "digit"), None)
-    if last is None:
+def _above_tail(band: _Band, following: Sequence[Line]) -> list[_Band]:
+    """Short lines under both columns reach no further than the left one, but belong to what follows."""
+    if band.evidence < ENOUGH_EVIDENCE:
         return [band]
-    tail = next(
-        (fragment for fragment in below if _label(fragment) == last._replace(name=str(int(last.name) + 1))), None
+    rows = _row_starts(band.left)
+    steps = [(row.base - above.base, row) for above, row in pairwise(rows) if row.top > band.right[-1].bottom]
+    if not steps:
+        return [band]
+    last = next((number for row in reversed(_row_starts(band.right)) if (number := _question_number(row))), None)
+    numbers = [_question_number(row) for row in rows]
+    tail = next((row for _, row in steps if last and last not in numbers and _question_number(row) == last + 1), None)
+    step, first = max(steps, key=lambda pair: pair[0])
+    below = (
+        0 if tail and first.base < tail.base else following[0].base - rows[-1].base if following and not tail else inf
     )
+    tail = first if step > 1.3 * max(below, 1.3 * first.size) else tail
     above = [fragment for fragment in band.left if tail and fragment.base < tail.top]
-    if not above or any(_label(fragment) == last for fragment in above):
-        return [band]
-    return [_Band(above, band.right, band.evidence), _Band(band.left[len(above) :], [])]
+    return [_Band(above, band.right, band.evidence), _Band(band.left[len(above) :], [])] if above else [band]
+
+
+def _question_number(row: Line) -> int | None:
+    label = _label(row)
+    is_numbered = (label and label.wrapper == "." and label.kind == "digit") or _NAMED_NUMBER.match(row.text)
+    return int(re.findall(r"\d+", row.text)[0]) if is_numbered else None
 
 
 def _storeys(band: _Band) -> list[_Band]:
@@ -225,6 +237,8 @@ def _evidence(band: _Band, x: float) -> int:
     width = x - min(f.x0 for f in partners)
     evidence, entry, lettered = 0, None, False
     rows = _row_starts(band.right)
+    if _are_last_lanes(rows):
+        return 0
     listed: set[Line] | None = None
     for row in rows:
         if evidence >= ENOUGH_EVIDENCE:
@@ -255,6 +269,16 @@ def _evidence(band: _Band, x: float) -> int:
             listed = _paired_lists(rows, partners) if listed is None else listed
             evidence += row not in listed
     return evidence
+
+
+def _are_last_lanes(rows: list[Line]) -> bool:
+    """Whether these rows go on with many questions' options, and begin none."""
+    names = []
+    for label in filter(None, map(_label, rows)):
+        if label.name == "A" or label.kind in ("digit", "tick"):
+            return False
+        names.append(label.name)
+    return len(names) - len(set(names)) > 2
 
 
 def _paired_lists(rows: list[Line], partners: list[Line]) -> set[Line]:

@@ -85,7 +85,7 @@ def _read_free_rule(page: Page, rule: Shape) -> None:
     on_line = [fragment for fragment in near if -0.45 * fragment.size < fragment.base - y < 0.15 * fragment.size]
     written_on = [word for f in on_line for word in f.words if word.x0 < rule.x1 - 2 and word.x1 > rule.x0 + 2]
     if len(written_on) == 1 and written_on[0].text.rstrip(".,?!").isdecimal() and len(on_line) < 8:
-        _mark_numbered_gap(written_on[0], rule, on_line)
+        _mark_numbered_gap(page, written_on[0], rule, on_line)
     next_to = [f for f in on_line if min(abs(f.x1 - rule.x0), abs(f.x0 - rule.x1)) < 1.5 * f.size < rule.width]
     if next_to and not written_on and rule.height < 1.6 and not all(f.bold for f in next_to):
         _add_blank(page, Word("____", rule.x0, rule.x1, next_to[0].base, next_to[0].size, Style(DRAWN)), next_to)
@@ -102,14 +102,19 @@ def _add_blank(page: Page, blank: Word, neighbours: list[Line]) -> None:
     page.fragments = [fragment for fragment in page.fragments if fragment not in (before, after)] + [joined]
 
 
-def _mark_numbered_gap(number: Word, rule: Shape, line: list[Line]) -> None:
+def _mark_numbered_gap(page: Page, number: Word, rule: Shape, line: list[Line]) -> None:
     """A number in the middle of a short line, among a sentence's words, numbers a gap."""
     margins = number.x0 - rule.x0, rule.x1 - number.x1
     is_short = 0.3 * number.size < min(margins) and max(margins) < min(5 * number.size, 2 * min(margins))
     if is_short and len(number.text) < 3 and sum(len(fragment.words) for fragment in line) > 3:
         number.text, number.x0, number.x1 = f"__{number.text}__", rule.x0 + 2, rule.x1 - 2
-        for fragment in line:
-            fragment.forget_text()
+        rows = [fragment.part(words) for fragment in line for words in _around(fragment.words, number) if words]
+        page.fragments = [fragment for fragment in page.fragments if fragment not in line] + rows
+        _add_blank(page, number, rows)
+
+
+def _around(words: list[Word], word: Word) -> list[list[Word]]:
+    return [words[: words.index(word)], words[words.index(word) + 1 :]] if word in words else [words]
 
 
 def _add_fraction(page: Page, bar: Shape, above: list[Line], below: list[Line]) -> None:

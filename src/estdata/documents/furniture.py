@@ -62,7 +62,7 @@ def _repeated_in_margins(pages: Sequence[Page], is_heading: Callable[[str], bool
                     groups[fragment.text, at_top].append((page, fragment))
                 if int(counter[1]) == page.number and not at_top and _alone_at_foot(page, fragment):
                     found.update(f for f in page.fragments if abs(f.base - fragment.base) < 2)
-            elif not _starts_entry(fragment) or len(fragment.words) > 3:
+            elif not _starts_entry(fragment) or len(fragment.words) > 3 or _depth(page, fragment) < OUTER_ZONE:
                 wording = fragment.text if _starts_entry(fragment) else _DIGITS.sub("#", fragment.text)
                 if page.scanned and len(wording) > 6:
                     match = process.extractOne(wording, spellings, scorer=fuzz.WRatio, score_cutoff=88)

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 from typing import Any
 
 import pymupdf
 
 _COMBINING = "\u0308\u0301\u0300\u030c\u0303\u0302\u0327\u030a\u0304\u0306\u0307\u030b\u0328\u0303\u0302"
-_ACCENTS = dict(zip("¨´`ˇ˜ˆ¸˚¯˘˙˝˛~^", _COMBINING, strict=True))
+_COMMA_BELOW = "\u0326"
+_ACCENTS = dict(zip("¨´`ˇ˜ˆ¸˚¯˘˙˝˛~^", _COMBINING, strict=True)) | {_COMMA_BELOW: _COMMA_BELOW}
 HAS_ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
 
 _PLAIN = "0123456789+-−–=()"
@@ -40,8 +42,20 @@ def scripted(text: str, raised: bool) -> str:
     return ("^" if raised else "_") + (core if len(core) == 1 else f"({core})") + text[len(core) :]
 
 
+def commas_below(spans: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """TeX makes ș and ț with a small comma of its own, set back under the letter."""
+    return [
+        span
+        for before, span in pairwise(spans)
+        if span["size"] < 0.75 * before["size"] and 0 < before["bbox"][2] - span["bbox"][0] < 0.6 * before["size"]
+        if span.get("text", "".join(char["c"] for char in span.get("chars", ()))).strip() == ","
+    ]
+
+
 def attach_accents(spans: list[dict[str, Any]]) -> None:
     """Join each accent that is drawn as its own character to the letter under it."""
+    for span in commas_below(spans):
+        span["chars"] = [char | {"c": _COMMA_BELOW} for char in span["chars"] if char["c"] == ","]
     for span in spans:
         for accent in [char for char in span["chars"] if char["c"] in _ACCENTS]:
             x, y = (accent["bbox"][0] + accent["bbox"][2]) / 2, accent["origin"][1]

@@ -12,6 +12,7 @@ TICKS = "×✗✘✓✔√"
 POINTERS = "▶►▸➤➢→⇒☞"
 # Wingdings' ticked boxes and ticks; every other private-use character is taken for an empty box.
 _TICKED_PRIVATE = "\uf0fd\uf0fe\uf078\uf0fc\uf052\uf053\uf054"
+_RING = "\u20dd"  # TeX prints it over a letter
 _LOOKALIKES = str.maketrans("АВСЕНКМΑΒΕΖΗасе", "ABCEHKMABEZHace")
 _LABEL = re.compile(r"([(\[]?)([^\W\d_]|\d{1,3})(\.\)|\)\.|\.-|[).\]:\-–/>]?)")
 _WRAPPERS = {"()", "[]", ")", ".", ".)", ".-", ":", "-", "–", "", "]", ").", "().", "(.)", "/", ">"}
@@ -38,6 +39,10 @@ def label_of(word: str) -> Label | None:
         return Label("tick", word.lower().strip("[]()"), "")
     if len(word) == 1 and "①" <= word <= "ⓩ":
         word = f"({unicodedata.normalize('NFKC', word).strip('().')})"
+    elif _RING in word and len(word) < 4:
+        word = f"({word.strip(_RING)})"
+    elif len(word) == 3 and word[::2] in ("‹›", "<>", "{}"):
+        word = f"({word[1]})"
     match = _LABEL.fullmatch(word)
     if not match or (wrapper := match[1] + match[3]) not in _WRAPPERS:
         return None

@@ -6,10 +6,11 @@ from dataclasses import replace
 from operator import attrgetter
 
 from estdata.documents.glyphs import scripted
-from estdata.documents.labels import CROSSED_BOX, EMPTY_BOXES, TICKS
+from estdata.documents.labels import CROSSED_BOX, EMPTY_BOXES, POINTERS, TICKED_BOXES, TICKS
 from estdata.documents.model import DRAWN, NOWHERE, Column, Line, Word
 
 _X0 = attrgetter("x0")
+_SIGNS = frozenset(EMPTY_BOXES + TICKED_BOXES + POINTERS)
 TOUCHING, APART = 0.05, 0.16
 
 
@@ -56,7 +57,7 @@ def whole_words(pieces: list[Word]) -> list[Word]:
             # A tick printed over an empty box.
             words[-1] = replace(word, text=CROSSED_BOX)
             words += [replace(piece, text=piece.text[1:], x0=word.x1 + APART * word.size)] * (len(piece.text) > 1)
-        elif DRAWN in (piece.style.font, word.style.font) or word.text in EMPTY_BOXES:
+        elif DRAWN in (piece.style.font, word.style.font) or word.text in _SIGNS:
             words.append(piece)
         elif (
             gap < -0.15 and piece.x1 < word.x1 + 0.1 * word.size and piece.text in word.text and piece.base == word.base

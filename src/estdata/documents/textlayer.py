@@ -26,6 +26,8 @@ _VOWEL = re.compile("[aeiouyAEIOUY]|[^\x00-\x7f]")
 _GROUNDS = ("fill", "blob", "image")
 _PAINTED = 16 | 32
 _IMAGE, _VECTOR = 1, 3
+_MARKED = dict.fromkeys(glyphs.TEX_SYMBOLS, "\0")
+_LAST_SPACED = "\u20cf"  # MuPDF infers no space after later characters, such as arrows and ligatures
 MIN_SIZE = 3.0
 RULE_THICKNESS = 2.6
 
@@ -47,9 +49,11 @@ def read_text_layer(source: pymupdf.Page, image_count: int | None = None) -> Pag
     page.shapes = [shape for block in images + blocks if block["type"] and (shape := _shape(block, page))]
     grounds = [shape for shape in page.shapes if shape.kind in _GROUNDS]
     lines = _lines(blocks)
-    text = "".join([span["text"] for line in lines for span in line["spans"]])
+    pieces = [span for line in lines for span in line["spans"]]
+    text = "".join([span["text"] for span in pieces])
+    has_accents = glyphs.HAS_ACCENT.search(text) or glyphs.commas_below(pieces)
     # Single characters' boxes cost four times as much as words', so they are fetched only where they are needed.
-    if glyphs.HAS_ACCENT.search(text) or not _place_by_words(lines, iter(textpage.extractWORDS())):
+    if has_accents or not _place_by_words(lines, iter(textpage.extractWORDS())):
         lines = _lines(textpage.extractRAWDICT()["blocks"])
         _place_by_characters([span for line in lines for span in line["spans"]])
     spans = (span for line in lines for span in line["spans"]) if _MATHS_SIGN.search(text) else ()
@@ -209,17 +213,22 @@ def _style(font: str, bold: int, colour: int) -> Style:
     return Style(font, bool(bold or _BOLD_NAME.search(font)), colour & 0xFFFFFF)
 
 
+def _is_in_a_word(spans: list[Json], at: int) -> bool:
+    before, after = ("".join(span["text"] for span in part) for part in (spans[:at], spans[at + 1 :]))
+    return bool(re.search(r"[^\W\d]{2}\0|\0[^\W\d]{2}", before + spans[at]["text"].translate(_MARKED) + after))
+
+
 def _fragments(spans: list[Json], repairs: dict[str, dict[int, str]]) -> list[Line]:
     """A line's words, cut where a wide gap or another baseline begins."""
     groups: list[list[Word]] = []
     words: list[Word] = []
     spaced, needs_joining = True, False
-    for span in spans:
+    for at, span in enumerate(spans):
         text, font, size, base = span["text"], span["font"], span["size"], span["origin"][1]
         style = _style(font, span["flags"] & 16 | span["char_flags"] & 40, span["color"])
         table = repairs.get(font) or (glyphs.SYMBOL_FONT if "Symbol" in font else None)
         is_guess = bool(repairs.get(font))
-        if text.strip() in ("Ö", "ö") and _NAMELESS_FONT.fullmatch(font):
+        if text.strip() in ("Ö", "ö") and _NAMELESS_FONT.fullmatch(font) and not _is_in_a_word(spans, at):
             table, is_guess = glyphs.TEX_SYMBOLS, True
         glued = not spaced and not text[:1].isspace()
         if (
@@ -240,6 +249,8 @@ def _fragments(spans: list[Json], repairs: dict[str, dict[int, str]]) -> list[Li
                 word.glued, words = False, [word]
                 groups.append(words)
             else:
+                if glued and gap > 1.25 * APART and words[-1].text[-1] > _LAST_SPACED:
+                    word.glued = False
                 needs_joining |= glued or gap <= APART
                 words.append(word)
             glued = False

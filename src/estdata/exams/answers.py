@@ -56,6 +56,15 @@ def settle_answers(drafts: Sequence[Draft], lookup: Lookup, language: Language) 
             draft.flag("key-doubt", meaning.doubt)
         draft.tentative &= not meaning
     _flag_unshuffled(drafts)
+    _flag_first_options(lookup)
+
+
+def _flag_first_options(lookup: Lookup) -> None:
+    """A key that prints all the options again may have been read as naming the first of each."""
+    spelt = [draft for draft in lookup.meanings if len("".join(lookup.entries[draft].fields)) > 3]
+    firsts = [draft for draft in spelt if draft.answer == 0 and not lookup.entries[draft].by_text]
+    for draft in firsts if len(firsts) >= max(8, 0.85 * len(spelt)) else ():
+        draft.flag("key-doubt", "Nearly every answer is the first option; the key may only repeat the options.")
 
 
 def _flag_unshuffled(drafts: Sequence[Draft]) -> None:

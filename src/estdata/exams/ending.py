@@ -4,13 +4,33 @@ import re
 
 from estdata.documents.model import Line
 from estdata.exams.layout import Layout
+from estdata.exams.markers import Run
 
 MIN_ANSWER_LINES = 5
+_SHEET_ROW = re.compile(r"(?:\d{1,3}(?:\.\d\d?)?[.)]?(?: [☐□○◯])?(?: \(?[^\W\d][.)]?(?: [☐□○◯])?){2,15}(?: |$))+")
 _NUMBER_AND_LETTER = re.compile(r"(\d{1,3})[.)] \(?[A-Ha-h][.)] ")
 
 
 def key_start(layout: Layout) -> int:
-    """The line that heads a key at the end of the paper, or the number of lines if there is none."""
+    """The line that heads a key or an answer sheet at the end of the paper, or else the number of lines."""
+    return min(_titled_key(layout), _sheet_start(layout))
+
+
+def _sheet_start(layout: Layout) -> int:
+    """An answer sheet has rows of a number and bare letters, and no question comes after it."""
+    lines = layout.lines
+    last = next((run.last for run in reversed(layout.runs) if _is_worded(run)), len(lines))
+    rows = [index for index in range(last + 1, len(lines)) if _SHEET_ROW.fullmatch(lines[index].text)]
+    if len(rows) < MIN_ANSWER_LINES or lines[rows[0]].page is lines[last].page:
+        return len(lines)
+    return next(index for index in range(last, rows[0] + 1) if lines[index].page is lines[rows[0]].page)
+
+
+def _is_worded(run: Run) -> bool:
+    return not all(_SHEET_ROW.fullmatch(marker.line.text) or len(marker.line.text) < 5 for marker in run.markers)
+
+
+def _titled_key(layout: Layout) -> int:
     lines = layout.lines
     usual = layout.styles.most_common(1)[0][0] if layout.runs else None
     questions = [run for run in layout.runs if run.style == usual]

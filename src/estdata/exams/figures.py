@@ -146,6 +146,8 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
         return False
     if max(shape.width, shape.height) < 26 and any(_beside(shape, marker) for marker in markers):
         return False
+    if shape.kind == "curve" and any(_rings(shape, marker) for marker in markers):
+        return False
     top, bottom = shape.y0, shape.y1
     rows = [line for line in lines if top < line.base - 0.3 * line.size < bottom and line.page is column.page]
     words = [(line, word) for line in rows for word in line.words if shape.x0 < word.middle < shape.x1]
@@ -179,6 +181,14 @@ def _is_frame(shape: Shape, column: Column, words: list[tuple[Line, Word]], mark
 
 def _beside(shape: Shape, marker: Word) -> bool:
     return shape.y0 < marker.base - 0.3 * marker.size < shape.y1 and -3 * marker.size < shape.x0 - marker.x0 < 2
+
+
+def _rings(shape: Shape, marker: Word) -> bool:
+    """A stroked ring's bounds may be far wider than it is, since they allow for sharp corners."""
+    apart = abs((shape.x0 + shape.x1) / 2 - marker.middle) + abs(
+        (shape.y0 + shape.y1) / 2 - marker.base + 0.35 * marker.size
+    )
+    return apart < 0.3 * marker.size and abs(shape.width - shape.height) < 1 and shape.width < 5 * marker.size
 
 
 def _merged(shapes: list[Shape]) -> list[Shape]:

@@ -40,6 +40,7 @@ class Layout:
         answers = {
             at for at, line in enumerate(self.lines) if len(line.words) < 6 and self.stated_answer.match(line.text)
         }
+        answers |= {number.index for number in numbers if number.answer}
         self.runs, numbered, parts = find_runs(self.lines, headings, answers)
         numbers += letters_as_numbers(parts)
         self.numbers = sorted(numbers, key=lambda number: number.index)
@@ -107,7 +108,7 @@ class Layout:
     def stated_answer(self) -> re.Pattern[str]:
         """A line such as `Vastus: B`."""
         return re.compile(
-            rf"[(\[]?{self.language.pattern('answer')}\s*(?:[:=–-]|\.(?= \(?\w\W*$)|(?= \(?[A-O1-9]\W*$))\s*(.*)"
+            rf"[(\[]?{self.language.pattern('answer')}\s*(?:\.?:|[=–-]|\.(?= \(?\w\W*$)|(?= \(?[A-O1-9]\W*$))\s*(.*)"
         )
 
     def _drop_stray_runs(self) -> None:

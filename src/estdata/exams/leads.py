@@ -10,6 +10,7 @@ from estdata.exams.figures import FigureFinder
 from estdata.exams.layout import BLANK_LINE, Layout
 from estdata.exams.passages import (
     Lead,
+    are_rules,
     cites_a_text,
     is_about,
     is_advice,
@@ -95,10 +96,12 @@ class Leads:
     def _share_by_wording(self, lead: Lead, span: range, drafts: Sequence[Draft], is_cover: bool) -> None:
         """The paper does not say which questions the text is for."""
         layout, passage = self.layout, self.layout.text(lead.passage)
-        if (is_cover or not lead.announced) and is_advice(layout, passage):
+        if (is_cover and are_rules(lead.passage)) or ((is_cover or not lead.announced) and is_advice(layout, passage)):
             return
         cited = [
-            draft for draft in drafts if passage and not is_cover and cites_a_text(draft.question, layout.language)
+            draft
+            for draft in drafts
+            if passage and (lead.announced or not is_cover) and cites_a_text(draft.question, layout.language)
         ]
         if not lead.announced and not any(d in cited or is_about(_asked(d), passage, 2) for d in drafts[:2]):
             if passage and not is_cover:
@@ -108,7 +111,12 @@ class Leads:
             return
         if len(drafts) > MAX_QUESTIONS_A_PASSAGE:
             near = enumerate(drafts[:MAX_QUESTIONS_A_PASSAGE])
-            drafts = drafts[: 1 + max((at for at, draft in near if is_about(_asked(draft), passage, 2)), default=0)]
+            end = 1 + max(
+                (at for at, draft in near if draft in cited or is_about(_asked(draft), passage, 2)), default=0
+            )
+            while end < MAX_QUESTIONS_A_PASSAGE and is_about(drafts[end].question, passage):
+                end += 1
+            drafts = drafts[:end]
         self._share(lead, span, drafts)
         for draft in drafts[1:]:
             if draft not in cited and not is_about(_asked(draft), passage):

@@ -12,14 +12,25 @@ from estdata.languages import Cue, Language
 MIN_STATED_ANSWERS = 5
 _WORDS = r"[^\W\d_]{3,}\.?(?: [^\W\d_]{2,}\.?){0,2}"
 _STATED = re.compile(rf"(?:\(?\d{{1,3}}[.)]? )?({_WORDS}) ?: ?\(?([A-Ha-hА-Да-д1-5])(?:[).](?: |$)|$)")
+_SCORED = re.compile(
+    r"(?:(?:[?:]|[^\W\d]{3}\.) \d ([^\W\d]{1,8})\.?|[?:.] [(\[]\d(?:[.,]\d\d?)? ([^\W\d]{1,8})\.?[)\]])$"
+)
 _NAMED = re.compile(r"([^\W\d_]{4,}) ([A-H])")
 
 
 def with_learned_words(language: Language, texts: Iterable[Line]) -> Language:
-    """`Svar: B` under question after question names an answer; cells `Häfte A` and `Häfte B` alone name versions."""
+    """`Svar: B` under many questions names an answer, and `(2 Pkt.)` after them points.
+
+    Cells `Häfte A` and `Häfte B` alone name versions, and `igaz (I)` gives a verdict's letter.
+    """
     stated: dict[str, Counter[str]] = defaultdict(Counter)
     named: dict[str, set[str]] = defaultdict(set)
-    for text in (line.text for line in texts):
+    scored: Counter[str] = Counter()
+    wordings = [line.text for line in texts]
+    bracketed = "\n".join(text for text in wordings if "(" in text)
+    for text in wordings:
+        if match := _SCORED.search(text[-24:]):
+            scored[(match[1] or match[2]).casefold()] += 1
         if ":" in text and (match := _STATED.match(text)):
             # After a bare word a number may as well be points or a level.
             if match[2].isalpha() or text[0].isdigit():
@@ -29,8 +40,11 @@ def with_learned_words(language: Language, texts: Iterable[Line]) -> Language:
     answers = [word for word, own in stated.items() if own.total() >= MIN_STATED_ANSWERS and len(own) > 2]
     versions = [word for word, names in named.items() if names >= {"A", "B"}]
     learned: dict[Cue, list[str]] = {"answer": answers[:1] * (len(answers) == 1), "variant": versions}
+    learned["points"] = [word for word, count in scored.items() if count >= MIN_STATED_ANSWERS]
+    for cue in ("true", "false"):
+        learned[cue] = list(set(re.findall(rf"{language.pattern(cue)} \(([^\W\da-eA-E])\)", bracketed)))
     others = [cue for cue in language.words if cue != "true"]
-    new = {cue: [word for word in words if not language.means(word, *others)] for cue, words in learned.items()}
+    new = {cue: [word for word in words if not language.means(word, cue, *others)] for cue, words in learned.items()}
     if not any(new.values()):
         return language
     words = language.words | {cue: language.words.get(cue, []) + own for cue, own in new.items()}
@@ -49,6 +63,7 @@ def version_in_common(headers: Iterable[str], texts: Iterable[Line], language: L
     found = set()
     for (word, _), names in kinds.items():
         carried = [name for name in names if f" {name} " in title]
-        is_kind = len(word) > 1 and not any(language.means(word, cue) for cue in others)
+        are_codes = all(re.search(r"[^\W\d]\d", name) for name in names)
+        is_kind = len(word) > 1 and (are_codes or not any(language.means(word, cue) for cue in others))
         found |= set(carried) if is_kind and len(names) > 1 and len(carried) == 1 else set()
     return [Variant("", name) for name in found] if len(found) == 1 else []

@@ -1,13 +1,14 @@
 """What stands beside the text and is no part of it: points, the marker's boxes, notes at numbers, line numbers."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import median
 
 from estdata.documents.labels import label_of
-from estdata.documents.model import Line, Page
+from estdata.documents.model import Line, Page, enclosing
 from estdata.documents.prose import SENTENCE_END
+from estdata.documents.rows import rows_of
 from estdata.exams.layout import AT_MOST
 from estdata.languages import Language
 
@@ -15,6 +16,7 @@ RIGHT_MARGIN = 0.75
 LINE_NUMBER_STEP = 5
 _ROOM_FOR_A_SCORE = re.compile(r"[☐□_.…/ ]+")
 _AMOUNT = re.compile(r"\d+(?:[.,]\d+)?")
+_SHORT_AMOUNT = re.compile(r"[(\[]?\d(?:[.,]\d\d?)? ?[^\W\d]{1,8}\.?[)\]]?")
 _LINE_NUMBER = re.compile(r"\(?(\d{0,2}[05])\)?")
 
 
@@ -78,6 +80,47 @@ def _in_one_lane(room: Line, score: Line) -> bool:
     apart = max(room.x0 - score.x1, score.x0 - room.x1)
     beside = abs(room.base - score.base) < score.size and apart < 2 * score.size
     return beside or (apart < 0 and abs(room.base - score.base) < 2.5 * score.size)
+
+
+def remove_captions(pages: Sequence[Page], language: Language) -> None:
+    """Take out what most questions have at the right end of their first line: `Answer`, or points in any words."""
+    found: dict[tuple[str, int], list[Line]] = defaultdict(list)
+    for page in pages:
+        for f in (f for f in page.fragments if f.x0 > RIGHT_MARGIN * page.width and len(f.words) < 4):
+            is_caption = _SHORT_AMOUNT.fullmatch(f.text) or language.means(f.text, "answer", "points")
+            if is_caption and not _is_an_option(f, page) and _is_on_a_numbered_line(f, page):
+                found[_wording(f), round(f.x1 / 10)].append(f)
+    gone = {f for own in found.values() if len(own) > max(4, 2 * len({f.text for f in own})) for f in own}
+    for page in pages if gone else ():
+        page.fragments = [fragment for fragment in page.fragments if fragment not in gone]
+
+
+def _is_on_a_numbered_line(caption: Line, page: Page) -> bool:
+    row = (fragment for fragment in page.fragments if abs(fragment.base - caption.base) < 0.5 * caption.size)
+    first = min(row, key=lambda fragment: fragment.x0)
+    return first is not caption and bool(re.match(r"(?:[^\W\d]+\.? )?\d", first.text))
+
+
+def remove_answer_boxes(pages: Sequence[Page]) -> None:
+    """Take out `A ☐`, `B ☐` down the right margin, where the options have the same letters before their texts."""
+    for page in pages:
+        margin = [fragment for fragment in page.fragments if fragment.x0 > RIGHT_MARGIN * page.width]
+        rows = [row for row in rows_of(margin) if _is_letter_and_box(row)] if len(margin) > 2 else []
+        firsts = sum(_opens_options(row) for row in rows)
+        if firsts and sum(map(_opens_options, page.fragments)) >= 1.7 * firsts:
+            words = {word for row in rows for word in row.words}
+            page.fragments = [fragment for fragment in page.fragments if fragment.words[0] not in words]
+            box = enclosing(row.box for row in rows)
+            page.shapes = [shape for shape in page.shapes if not (box[0] - 3 < shape.x0 and shape.x1 < box[2] + 3)]
+
+
+def _is_letter_and_box(row: Line) -> bool:
+    kinds = sorted(label.kind if (label := label_of(word.text)) else "" for word in row.words)
+    return kinds in (["tick", "upper"], ["lower", "tick"])
+
+
+def _opens_options(line: Line) -> bool:
+    return any((label := label_of(word.text)) and label.name == "A" for word in line.words[:2])
 
 
 def remove_number_notes(pages: Sequence[Page], language: Language) -> None:

@@ -5,11 +5,12 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from estdata.documents.labels import POINTERS, TICKS, Label, fold_letters, label_of
 from estdata.documents.model import DRAWN, Line, Word
+from estdata.documents.roman import ROMAN_VALUES
 
 MAX_LINES_BETWEEN = 14
 _LETTERS = [
@@ -17,6 +18,7 @@ _LETTERS = [
     *map(fold_letters, ("АБВГДЕЖЗИКЛМНОП", "ΑΒΓΔΕΖΗΘ")),
 ]
 _ANSWER_SIGNS = frozenset("*+xX" + TICKS + POINTERS)
+_ROMAN = re.compile(r"(\(?)(i{1,3}|iv|vi{0,3})\)")
 _NUMBERS = [str(number) for number in range(1, 16)]
 _STARTS_NUMBERED = re.compile(r"(?:[^\W\da-zß-ÿа-я][^\W\d]*\.? ?|#)?[(\[]?\d{1,3}(?:\.\d+)*[.):\]]?-?(?: |$)")
 
@@ -31,7 +33,8 @@ class RunStyle(NamedTuple):
 class Marker:
     """The words `line.words[first:text_from]` mark an option. `leads` says that it begins a line or a cell.
 
-    `depth` counts the lines of text above it, without the short ones that pictures' labels make.
+    `depth` counts the lines of text above it, without the short ones that pictures' labels make. `last_number` is
+    the last line above it that begins with a number.
     """
 
     index: int
@@ -44,6 +47,7 @@ class Marker:
     distinct: bool
     ticked: bool = False
     depth: int = 0
+    last_number: int = -1
 
     @property
     def x(self) -> float:
@@ -87,12 +91,14 @@ class Runs(NamedTuple):
 def find_runs(lines: Sequence[Line], headings: Container[int] = (), answers: Container[int] = ()) -> Runs:
     """No run goes on past the lines at `headings`, and those at `answers` hold no markers."""
     styles: dict[RunStyle, list[Marker]] = defaultdict(list)
-    depth = 0
+    depth, last_number = 0, -1
     for index, line in enumerate(lines):
         depth += MAX_LINES_BETWEEN + 1 if index in headings else len(line.text) > 12
-        for style, marker in _markers(index, line) if index not in answers else ():
-            marker.depth = depth
+        for style, marker in chain(_markers(index, line), _roman_markers(index, line)) if index not in answers else ():
+            marker.depth, marker.last_number = depth, last_number
             styles[style].append(marker)
+        if line.text[0].isdigit() and line.indent < 2 * line.size and _STARTS_NUMBERED.match(line.text):
+            last_number = index
     runs: list[Run] = []
     for style, markers in styles.items():
         runs += _tick_runs(markers, style, lines) if style.kind == "tick" else _labelled_runs(markers, style)
@@ -198,6 +204,16 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
         yield RunStyle(label.kind, label.wrapper.replace("–", "-"), word.style.font if bare else None), marker
 
 
+def _roman_markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
+    """(i), (ii) count like numbers: they are options only where they end their question."""
+    words = line.words
+    for at, word in enumerate(words[:-1]) if "i)" in line.text or "v)" in line.text else ():
+        roman = _ROMAN.fullmatch(word.text)
+        if roman and (at == 0 or word.x0 - words[at - 1].x1 > word.size):
+            label = Label("digit", str(ROMAN_VALUES[roman[2].upper()]), f"{roman[1]}i)")
+            yield RunStyle("digit", label.wrapper), Marker(index, line, at, at + 1, word, label, True, True)
+
+
 def _is_initial(words: list[Word], at: int, before: Label) -> bool:
     """Whether the letter begins a name after the option's own label: `B. A. Christie`, `2) A. A. Milne`."""
     if at + 1 == len(words) or words[at + 1].x0 - words[at].x1 > 0.5 * words[at].size:
@@ -244,6 +260,8 @@ def _window(markers: list[Marker], at: int) -> list[Marker]:
         previous = window[-1]
         if marker.depth - previous.depth > MAX_LINES_BETWEEN:
             break
+        if marker.label.name == "F" and not marker.first and marker.last_number > previous.index:
+            break  # every other question may be lettered from F
         if marker.label.name == first.label.name:
             inline = marker.index != previous.index and any(
                 m.index == marker.index for m in markers[offset + 1 : offset + 2]
@@ -272,6 +290,7 @@ def _follow(first: Marker, window: list[Marker], alphabet: Sequence[str], style:
         if not fitting and style.wrapper and style.kind != "digit":
             # A misprinted or skipped letter: the next marker in the same stack still begins an option.
             near = (m for m in window if 0 < m.index - max(c.index for c in chosen) <= 4 and m.first == 0)
+            near = (m for m in near if m.last_number <= chosen[-1].index)
             fitting = [m for m in near if m.aligned(first.x) and (m.label.name not in "IVX" or name in "GH")][:1]
             irregular |= bool(fitting)
         if not fitting:
@@ -318,7 +337,18 @@ def _convincing(run: Run) -> bool:
 
 def _tick_runs(markers: list[Marker], style: RunStyle, lines: Sequence[Line]) -> Iterator[Run]:
     groups: list[list[Marker]] = []
-    for marker, following in zip(markers, [*markers[1:], None], strict=True):
+    # A tick after an option marks it, and begins no other.
+    markers = [
+        m
+        for m in markers
+        if not (
+            m.first
+            and m.text_x is None
+            and m.word.text in TICKS
+            and m.word.x0 - m.line.words[m.first - 1].x1 < 2 * m.word.size
+        )
+    ]
+    for marker, following in zip(markers, [*markers[1:], None], strict=False):
         if marker.text_x is None and following and following.first <= 1 and following.text_x is not None:
             alone = not groups or groups[-1][-1].text_x is not None
             if alone and marker.first and marker.leads:

@@ -18,7 +18,7 @@ CODE_PREFIX = r"(?:[A-Z]{2,3}(?=\d{3}\b)|[A-Z]\d[A-Z](?=\d\d\b))"
 _NUMBER = re.compile(
     r"""(?:(?:_{2,}|\.{4,}|…[….]+|[☐□]|\(\s*\))\s*)?
     (?:(?!CODE)(?P<keyword>[^\W\d_]{2,12}|Q|№|\#)(?:\.|(?<=Q)-)?\s?(?:(?i:n[º°or]\.?|№|\#|number|[čn]\.|núm\.)\s?)?:?\s?)?
-    (?P<open>[(\[]?)(?P<prefix>CODE|[A-ZАВС]?)(?P<digits>\d{1,3}(?:\.\d{1,2}){0,2})
+    (?P<open>[(\[]?)(?P<prefix>CODE|[A-ZАВС]?)(?P<digits>\d{1,4}(?:\.\d{1,2}){0,2})
     (?P<close>[º°ª*]?\s?[.):\]]{1,2}[-*]?(?!\d)|(?:[º°ª/]|\s\|)(?=\s|$)|(?(keyword)/\d{1,3}(?=\s|$)|(?!))|[º°]?\s?[-–—](?=\s|$|[^\W\da-zß-ÿа-я])|(?=\s|$))""".replace(
         "CODE", CODE_PREFIX
     ),
@@ -53,6 +53,14 @@ class Number:
         return self.line.words[0].size
 
     @property
+    def answer(self) -> str | None:
+        """A catalogue may print it beside the code, with a reference: `T1A01 (C) [97.1]`."""
+        printed = (
+            re.fullmatch(r"\(([A-E])\)(?: \[.*\])?", self.rest.text) if self.rest and len(self.prefix) > 1 else None
+        )
+        return printed[1] if printed else None
+
+    @property
     def begins(self) -> bool:
         return self.path[-1] <= 1
 
@@ -72,7 +80,13 @@ def find_numbers(lines: Sequence[Line], language: Language) -> list[Number]:
         if before and before.next is None and _indent_change(before, number) < 1:
             before.next, number.before = number, before
         latest[(*family, number.path[-1])] = number
-    return numbers
+    return [number for number in numbers if number.path[0] < 1000 or _is_no_year(number)]
+
+
+def _is_no_year(number: Number) -> bool:
+    """Four digits number a question only where they count on, with room for a question between them."""
+    neighbours = [other for other in (number.before, number.next) if other]
+    return bool(neighbours) and all(2 < abs(other.index - number.index) < 60 for other in neighbours)
 
 
 def ordinals_as_numbers(lines: Sequence[Line], language: Language) -> list[Number]:
@@ -134,6 +148,11 @@ def _number(index: int, lines: Sequence[Line], language: Language) -> Number | N
     if rest and not keyword and language.means(rest.words[0].text, "question", "task"):
         alone = len(rest.words) == 1 or rest.words[0].text[-1] in ".:" or rest.words[1].text[0] in "(-–[/"
         alone = alone or (len(rest.words) > 2 and language.means(rest.words[2].text, "points"))
+        alone = (
+            alone
+            or rest.words[1].x0 - rest.words[0].x1 > line.size
+            or (rest.words[0].text.isupper() and not rest.text.isupper())
+        )
         if alone or (rest.words[0].text[0].islower() and rest.words[1].text[0].isupper()):
             keyword, rest = rest.words[0].text.strip(".:").casefold(), rest.after(len(rest.words[0].text))
     path = tuple(map(int, match["digits"].split(".")))
@@ -199,6 +218,8 @@ def best_chain(numbers: Sequence[Number], runs: Sequence[Run], stop: int) -> lis
     by_value: dict[int, list[int]] = defaultdict(list)
     for at, number in enumerate(numbers):
         best, link = (0.0 if number.begins else -0.5) - 0.5 * (number.before is not None), None
+        if not at and number.before and number.bold:
+            best = 0.5  # it goes on with the count of the part before
         if at and numbers[at - 1].path == number.path and first_run[at - 1] == first_run[at]:
             best -= 0.2  # 1 right under 1 begins a list inside the question
         wanted = [by_value[number.path[0] - step][-4:] for step in (1, 2)]

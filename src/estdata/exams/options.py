@@ -57,6 +57,7 @@ class _Reader:
             unmarked = _TRAILING_MARK.sub("", text) if len(text) > 1 else text
             ticked = marker.ticked or (unmarked != text and "*" not in text)
             label = "" if marker.label.kind == "tick" else marker.label.name
+            label = marker.word.text.strip("()").upper() if "i" in marker.label.wrapper else label
             block.options.append(Option(label, unmarked if ticked else text, pieces, marker.word, ticked))
         for option in block.options:
             if option.text and label_is_box(option.text[-1]):
@@ -140,7 +141,9 @@ class _Reader:
         if not self.seen:
             return None
         latest = self.seen[-1]
-        flows = (not latest.leads or self._flows) and cell.indent < latest.x
+        flows = (
+            not latest.leads or self._flows or (latest.text_x is None and latest.first > 0)
+        ) and cell.indent < latest.x
         if flows and not any(latest.aligned(m.x) for m in self.run.markers if m is not latest):
             return latest
         slack = 0.7 * cell.size
@@ -188,7 +191,8 @@ class _Reader:
     def _continues(self, cell: Line, lane: Marker) -> bool:
         prose, pieces = self.layout.prose, self.pieces[lane]
         if not pieces:
-            return prose.close_below(lane.line, cell, 1.6) and cell.indent > lane.x - cell.size
+            has_wrapped = lane.first > 0 and lane.line.wraps_into(cell) and any(self.pieces.values())
+            return prose.close_below(lane.line, cell, 1.6) and (has_wrapped or cell.indent > lane.x - cell.size)
         previous = pieces[-1]
         unlike = abs(cell.size - previous.size) > (0.3 if cell.page.scanned else 0.12) * previous.size
         if unlike or cell.bold > previous.bold or ONLY_BLANKS.fullmatch(cell.text) or label_is_box(cell.text[0]):

@@ -15,19 +15,27 @@ from estdata.exams.draft import Draft, notice_about
 from estdata.exams.ending import key_start
 from estdata.exams.keys.by_task import look_up_by_task, look_up_in_turn
 from estdata.exams.keys.entries import Entry
-from estdata.exams.keys.files import Key, document_rows, entries_of, page_rows
+from estdata.exams.keys.files import Key, document_rows, entries_of, has_spare_letters, page_rows
 from estdata.exams.keys.filled import copied_entry, filled_in
 from estdata.exams.keys.in_turn import MIN_LIST
 from estdata.exams.keys.lookup import Lookup, look_up
 from estdata.exams.keys.meaning import Meaning
-from estdata.exams.keys.variants import Variant, paper_variants, parse_variant
+from estdata.exams.keys.variants import Variant, paper_variants, parse_variant, versions_named_in
 from estdata.exams.layout import Layout
 from estdata.exams.learned import version_in_common, with_learned_words
-from estdata.exams.margins import remove_number_notes, remove_scores, without_line_numbers
+from estdata.exams.margins import (
+    remove_answer_boxes,
+    remove_captions,
+    remove_number_notes,
+    remove_scores,
+    without_line_numbers,
+)
 from estdata.exams.questions import read_questions
 from estdata.exams.sections import task_dividers
 from estdata.items import Candidate, Choice, Notice, Reading
 from estdata.languages import Language
+
+_MAY_TEACH = re.compile(r":|[^\W\d] \(\w\)|\d \w{1,8}\W{0,2}$")
 
 
 @dataclass
@@ -62,15 +70,17 @@ class Paper:
 
 def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     """The questions, with no answers yet. This consumes the pages: their furniture is taken out."""
-    stating = (fragment for page in pages for fragment in page.fragments if ":" in fragment.text)
+    stating = (fragment for page in pages for fragment in page.fragments if _MAY_TEACH.search(fragment.text))
     language = with_learned_words(language, stating)
     numbered = language.pattern("question", "task")
-    heading = re.compile(rf"{numbered}\W*\d|\d+\. {numbered}")
+    heading = re.compile(rf"{numbered}\W*\d|\d+\. {numbered}|{language.pattern('answer')}\.?:")
     remove_number_notes(pages, language)
     remove_furniture(pages, lambda text: bool(heading.match(text)))
     for page in pages:
         spell_out_drawings(page)
     remove_scores(pages, language)
+    remove_captions(pages, language)
+    remove_answer_boxes(pages)
     layout = Layout(without_line_numbers(reading_order(pages, task_dividers(pages, language))), language)
     stop = key_start(layout)
     drafts, end = read_questions(layout, stop)
@@ -103,6 +113,8 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
         return _best_lookup(paper, key, views, language, version)
 
     lookup = look_up_version(wanted)
+    if not variant and lookup.problem and (named := versions_named_in(paper.headers, lookup.offered)):
+        lookup = max(lookup, look_up_version(named), key=_answered)
     if (
         not variant
         and 2 * _answered(lookup) < len(closed)
@@ -115,12 +127,17 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
     settle_answers(closed, lookup, language)
     if key is None:
         answer_all_alike(closed, paper.layout)
+    is_suspect = (
+        copy is None and not lookup.offered and all(has_spare_letters(rows, len(lookup.entries)) for rows in views)
+    )
     for draft, entry in lookup.entries.items():
         draft.key_fields, draft.key_region = entry.fields, entry.region()
         if not entry.variant and key and key.shared:
             draft.flag("variant", f"{key.name} is the key of several papers, but names no versions.")
         elif not entry.variant and variant and entry.row and entry.row.page.scanned:
             draft.flag("variant", f"OCR found no heading for {variant} in the key.")
+        elif not entry.variant and is_suspect:
+            draft.flag("variant", "The key has far more letters than questions; it may hold several versions.")
     paper.unused = lookup.unused
     certain = [draft for draft in closed if not draft.tentative]
     flag_doubts(certain, language)

@@ -104,7 +104,8 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
         is_for_one = group[0].bold and word_count(group[:1]) < 8 and group[0].words[-1].text.strip(".:") == str(first)
         if is_for_one and layout.language.mentions(group[0].text, "passage") and word_count(group[:1]) > 3:
             return Lead(group[:1], group[1:] + below, True, first)
-        calls_to_read = names_text and (is_instruction(layout, text) or (word_count(group) <= 3 and group[0].bold))
+        is_title = len(group) < 4 and any(_is_source_title(layout, line) for line in group[-2:])
+        calls_to_read = names_text and (is_instruction(layout, text) or is_title)
         is_list = all(re.match(r"\d+[.)]|[•–-]", later[0].text) for later in groups[at + 1 :])
         is_list = is_list or bool(re.match(r"\d+[.)] ", text) and re.match(r"\d+[.)] ", below[0].text))
         if calls_to_read and word_count(group) < 30 and word_count(below) >= MIN_PASSAGE_WORDS and not is_list:
@@ -120,6 +121,10 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
         word_count(prose) >= MIN_PASSAGE_WORDS and prose[-1].text.endswith(SENTENCE_END) and not prose[-1].bold
     )
     return Lead([], prose if is_sentence or word_count(prose) >= LONG_TEXT_WORDS else [])
+
+
+def _is_source_title(layout: Layout, line: Line) -> bool:
+    return line.bold and len(line.words) <= 3 and layout.language.mentions(line.text, "passage", "picture")
 
 
 def announced_at(layout: Layout, span: range, first: int) -> int:
@@ -200,6 +205,12 @@ def is_about(question: str, passage: str, least: int = 1) -> bool:
 def is_instruction(layout: Layout, text: str) -> bool:
     verb = layout.language.regex("instruction")
     return len(text.split()) < 60 and any(verb.match(part) for part in re.split(r"(?<=[.?!:,]) ", text)[:3])
+
+
+def are_rules(lines: Sequence[Line]) -> bool:
+    """Whether most lines are short sentences of their own, as a cover's rules are and a text's lines are not."""
+    sentences = sum(line.text[-1] in ".!" and not line.text[0].islower() and len(line.words) < 13 for line in lines)
+    return sentences > max(1, 0.7 * len(lines))
 
 
 def is_advice(layout: Layout, text: str) -> bool:

@@ -14,8 +14,8 @@ from estdata.exams.markers import Run
 from estdata.exams.options import OptionBlock, read_options
 from estdata.exams.passages import announced_at, paragraphs
 
+MAX_SOLUTION_LINES = 30
 _CODE = re.compile(r"[(\[]?(?=\S*\d{3})[A-Z\d_./-]{4,}[)\]]?")
-_ANSWER_AT_CODE = re.compile(r"\(([A-E])\)(?: \[.*\])?")
 _PART_POINTS = re.compile(r"[.?!] \(\d(?:[.,]5)?\)$")
 _ROOM_TO_WRITE = re.compile(rf"{BLANK_LINE}\W*$")
 
@@ -73,12 +73,10 @@ class BlockReader:
         figures.has_table = not figures.pictures and self.figures.has_table(range(span.start + 1, options.start - 1))
         stem = figures.without_labels(self._stem(block, options))
         number = block.number.text if block.number else None
-        printed = (
-            _ANSWER_AT_CODE.fullmatch(stem[0].text) if len(stem) > 1 and block.number and block.number.prefix else None
-        )
-        stem = stem[bool(printed) :]
+        printed = block.number.answer if block.number else None
+        stem = [line for line in stem if not (printed and block.number and line is block.number.rest)]
         draft = Draft(number, layout.stem(stem), options.options, layout.lines[span.start : options.end])
-        draft.stated = printed[1] if printed else None
+        draft.stated = printed
         figures.flag(draft)
         if not draft.flags and _side_by_side(stem):
             draft.flag("table", "The question has text side by side, which may have been read in the wrong order.")
@@ -113,7 +111,10 @@ class BlockReader:
     def _read_tail(self, draft: Draft, span: range) -> int:
         """Take an answer that is printed under the options, with its explanation; doubt other text that is close."""
         layout = self.layout
-        for index in span[:3]:
+        # A worked solution may come first, and its letter last.
+        matches = ((index, layout.stated_answer.match(layout.lines[index].text)) for index in span[:MAX_SOLUTION_LINES])
+        letters = [index for index, match in matches if match and re.fullmatch(r"\(?[A-Ea-e]\W{0,2}", match[1])]
+        for index in letters if len(letters) == 1 else span[:3]:
             if stated := layout.stated_answer.match(layout.lines[index].text):
                 if not stated[1] and index + 1 in span and len(layout.lines[index + 1].text) < 4:
                     draft.stated = layout.lines[index + 1].text

@@ -55,7 +55,9 @@ def _draft(row: Row, columns: _Columns, layout: Layout) -> Draft | None:
         return " ".join(layout.prose.text([line for cell in under(heading) for line in cell.lines]).split())
 
     options = [
-        Option(name, text(heading), [line for cell in under(heading) for line in cell.lines])
+        Option(
+            name, re.sub(rf"^\(?{name}\) ", "", text(heading)), [line for cell in under(heading) for line in cell.lines]
+        )
         for name, heading in columns.options.items()
     ]
     while options and not options[-1].text:

@@ -10,6 +10,7 @@ from estdata.exams.draft import Draft
 from estdata.exams.judged import offer_verdicts
 from estdata.exams.layout import Layout
 from estdata.exams.leads import Leads
+from estdata.exams.markers import Run
 from estdata.exams.numbering import Number
 from estdata.exams.passages import announced_at, end_of_statement, paragraphs, passage_after_open_question
 from estdata.exams.question import BlockReader
@@ -174,9 +175,30 @@ class _Reader:
                 return self._task(reading, start, None)
         return None
 
+    def _question_then_task(self, block: Block, run: Run) -> list[_Found]:
+        """A task with no heading may lie in the block of the question before it."""
+        layout, span = self.layout, block.span
+        if (
+            layout.styles[run.style] < 3
+            or span.stop - run.last < 4
+            or run.markers[0].first
+            or run.start - span.start > 4
+        ):
+            return []
+        if layout.language.mentions(layout.text(block.text_lines(layout, run.start)), "gap", "match", "false"):
+            return []
+        draft, end = self.blocks.read(block, run)
+        reading = read_task(layout, None, range(end, span.stop))
+        if not reading or len(reading.drafts) < 3 or reading.drafts[0].tentative:
+            return []
+        return [_Found([draft], range(span.start, end)), self._task(reading, end, None)]
+
     def _read_block(self, block: Block, is_cover: bool) -> Iterator[_Found]:
         layout, number, start = self.layout, block.number, block.span.start
         runs = self.blocks.option_runs(block)
+        if runs and number and (both := self._question_then_task(block, runs[0])):
+            yield from both
+            return
         if (number or runs) and (reading := read_task(layout, number.rest if number else None, block.body)):
             yield self._task(reading, start, number.text if number else None)
             return
@@ -201,8 +223,3 @@ class _Reader:
             )
             yield _Found([draft], range(start, end))
             number, start = None, end
-        if runs and not is_cover and len(layout.numbers_in(tail := range(start, block.span.stop))) > 2:
-            # A task with no heading and no options earns its numbers no place among the questions'.
-            reading = read_task(layout, None, tail)
-            if reading and len(reading.drafts) > 2 and not reading.drafts[0].tentative:
-                yield self._task(reading, start, None)

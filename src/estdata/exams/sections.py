@@ -65,17 +65,21 @@ def split_sections(layout: Layout, stop: int) -> list[Section]:
     starts = {number.index: Section("task", range(0), number.text, number.rest, number) for number in tasks}
     name = r"(\d{1,2}|[IVX]{1,4}|[A-H])"
     word = language.pattern("part")
-    part = re.compile(rf"(?:{word} {name}|{name}(?:\.? |-){word})(?:[.:]| [-–(]|$| (?=[^\W\d]{{2}}))")
+    part = re.compile(rf"(?:[^\W\d]+, )?(?:{word} {name}|{name}(?:\.? |-){word})(?:[.:]| [-–(]|$| (?=[^\W\d]{{2}}))")
+    group = re.compile(rf"{language.pattern('paper')} \d+ ?[-–] ?\d+")
     for index, line in enumerate(layout.lines[:stop]):
         if len(line.words) <= 12 and (match := part.match(line.text)) and not line.text[0].islower():
             rest = line.after(match.end())
             if (line.bold or rest is None or line.text.isupper()) and _stands_out(layout, index, None):
                 starts.setdefault(index, Section("part", range(0), match[1] or match[2], rest))
+        elif len(line.words) < 5 and line.bold and group.fullmatch(line.text):
+            starts.setdefault(index, Section("part", range(0)))
     bounds = sorted(starts)
     sections = [Section("paper", range(bounds[0] if bounds else stop))]
     for start, end in pairwise([*bounds, stop]):
         section = starts[start]
-        section.span = range(start + 1, end)
+        # `Questions 5–8` names no part, but may announce their passage.
+        section.span = range(start + bool(section.name), end)
         sections.append(section)
     return sections
 

@@ -55,6 +55,7 @@ def answer_rows(numbers: Sequence[Word], header: Line, below: Sequence[Line]) ->
         is_prose = len(inside) > 4 * len(numbers) or (rows and label is None and any(len(w.text) > 2 for w in inside))
         if (
             row.page is not header.page
+            or (label and len(label.words) > 1 and label.text.replace(" ", "").isdecimal())
             or is_prose
             or 2 * sum(map(bool, cells)) < len(numbers)
             or _counts_on(numbers, inside)

@@ -11,7 +11,7 @@ from estdata.documents.cells import walls_of
 from estdata.documents.drawings import CROSSES
 from estdata.documents.labels import fold_letters, label_of
 from estdata.documents.model import Line, Word, enclosing
-from estdata.exams.keys.across import answer_rows, numbers_across
+from estdata.exams.keys.across import AnswerRow, answer_rows, numbers_across
 from estdata.exams.keys.headings import Heading, version_headings
 from estdata.exams.keys.restated import Statements
 from estdata.exams.keys.starts import Starts
@@ -73,7 +73,13 @@ def read_entries(
 
 
 def _is_cross(text: str) -> bool:
-    return text in CROSSES or label_of(text) == ("tick", "x", "")
+    return text in CROSSES or text == "•" or label_of(text) == ("tick", "x", "")
+
+
+def _numeric_answers(rows: list[AnswerRow]) -> list[AnswerRow]:
+    """Of two rows of numbers the second is the points, unless they are named alike, as versions are."""
+    kinds = {re.sub(r"\b\w{1,3}\b", "", row.label.text) if row.label else None for row in rows}
+    return rows if len(rows) > 2 or (len(kinds) == 1 and None not in kinds) else rows[:1]
 
 
 class _Reader:
@@ -110,10 +116,17 @@ class _Reader:
     def _take_versions(self, row: Line) -> list[Word]:
         """The row without the versions that it names, which are then the ones in force."""
         if row not in self.headings:
-            return row.words
+            return self._without_version_letters(row) if len(self.versions) > 1 else row.words
         self.versions = self.headings[row]
         cells = [heading.cell for heading in self.versions if abs(heading.cell.base - row.base) < row.size]
         return [word for word in row.words if not any(cell.x0 <= word.middle <= cell.x1 for cell in cells)]
+
+    def _without_version_letters(self, row: Line) -> list[Word]:
+        """Each column may repeat its version's letter before the number: `K 01 - C`."""
+        cells, names = row.cells(), [heading.variant.name for heading in self.versions]
+        repeats = [plain_name(cell.words[0].text) for cell in cells] == names
+        repeats = repeats and all(len(cell.words) > 2 and is_letter(cell.words[0]) for cell in cells)
+        return [word for cell in cells for word in cell.words[1:]] if repeats else row.words
 
     def _read_across(self, at: int) -> int:
         row = self.rows[at]
@@ -124,7 +137,7 @@ class _Reader:
         roles = [own.label and role_of(own.label, self.language) for own in below]
         answers = [own for own, role in zip(below, roles, strict=True) if role == "answer"]
         others = [own for own, role in zip(below, roles, strict=True) if role != "points"]
-        answers = answers or [own for own in others if not own.is_numeric] or others[:1]
+        answers = answers or [own for own in others if not own.is_numeric] or _numeric_answers(others)
         self.header = []
         for order, own in enumerate(answers):
             self._take_versions(own.row)
@@ -226,7 +239,13 @@ class _Reader:
         verdicts = sum(self.language.means(cell.text, "true", "false") for cell in cells)
         roles = [role_of(cell, self.language) for cell in cells]
         is_stated_answer = len(cells) == 2 and roles[0] == "answer" and roles[1] is None
-        return len(letters) < 9 and not is_stated_answer and (any(roles) or letters[:2] == ["A", "B"] or verdicts > 1)
+        names = fold_letters("".join(letters))
+        is_grid = bool(re.fullmatch(r"(AB(?:C(?:DE?)?)?)\1*", names))
+        return (
+            (len(names) < 9 or is_grid)
+            and not is_stated_answer
+            and (any(roles) or is_grid or letters[:2] == ["A", "B"] or verdicts > 1)
+        )
 
     def _take_task(self, words: list[Word], at: int) -> list[Word]:
         """Note the task that the row names, and return the words that may hold entries."""
@@ -315,10 +334,13 @@ class _Reader:
         number = number_of(label.text) or fold_letters(label.text.strip("().-–:"))
         entry = Entry(number, list(map(self._field, cells)), task, row=row, place=place, cells=cells, label=label)
         words = [word for cell in cells for word in cell.words]
-        if (styled := styled_letters([word for word in words if is_letter(word)], row.page)) is not None:
+        letters = [word for word in words if is_letter(word)] if len(words) != len(self.versions) else []
+        if (styled := styled_letters(letters, row.page)) is not None:
             entry.fields, entry.cells = ([", ".join(styled)], [row.part(words)]) if styled else ([], [])
         if any(word.doubt or (word.confidence is not None and word.confidence < SURE) for word in words):
             entry.doubt = "The key's entry was hard to read."
+        elif "*" in label.text:
+            entry.doubt = "The key has a footnote on this answer."
         if len(self.versions) > 1:
             self.under_several[entry] = self.versions
         elif self.versions:
@@ -361,4 +383,7 @@ class _Reader:
                 entry.variant = heading.variant
                 if not complete and distance(heading.cell, cell) > cell.size:
                     entry.doubt = "It is not clear which version this entry of the key is for."
-        return [entry for entries in groups.values() for entry in entries]
+        found = [entry for entries in groups.values() for entry in entries]
+        # A version whose answers were not read must still be on offer, or another's would pass for the only ones.
+        unread = {heading.variant: None for above in self.under_several.values() for heading in above}
+        return found + [Entry("0", ["0"], variant=own) for own in unread if all(e.variant != own for e in found)]

@@ -1,6 +1,7 @@
 """From a key's file, or the end of the paper, to the ways of reading it as entries."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -15,7 +16,7 @@ from estdata.exams.keys.entries import Entry, read_entries
 from estdata.exams.keys.ranges import ranges_spelt_out
 from estdata.exams.keys.restated import Statements
 from estdata.exams.keys.ruled import top_aligned, versions_stacked
-from estdata.exams.keys.tokens import LETTER, rows_of_grid
+from estdata.exams.keys.tokens import DASHES, LETTER, number_of, rows_of_grid, tokenised
 from estdata.exams.keys.variants import Variant
 from estdata.files import DOCUMENT_SUFFIXES, readable
 from estdata.languages import Language
@@ -91,3 +92,17 @@ def entries_of(
         Entry(draft.number or "", [word.text], draft.task, row=row, label=word)
         for draft, (row, word) in zip(drafts, letters, strict=True)
     ]
+
+
+def has_spare_letters(rows: Sequence[Line], used: int) -> bool:
+    """Whether its tables hold far more letters than numbers, as they do where versions went unnoticed."""
+    letters: Counter[bool] = Counter()
+    numbers = set()
+    for words in ([word.text for word in tokenised(row).words if word.text not in DASHES] for row in rows):
+        own = [match[1] for word in words if (match := LETTER.fullmatch(word))]
+        counted = [number for word in words if (number := number_of(word))]
+        if len(own) + len(counted) >= 0.7 * len(words) and "ABC" not in "".join(own)[:3].upper():
+            # By their case, which keeps a unit such as `1 b.` apart from the answers.
+            letters.update(letter.isupper() for letter in own if letter in "ABCDEabcde")
+            numbers.update(counted)
+    return max(letters.values(), default=0) > 1.75 * max(len(numbers), used, 5)

@@ -10,6 +10,8 @@ from estdata.exams.keys.tokens import is_letter, number_of, role_of
 from estdata.exams.keys.variants import Variant, plain_name, variants_in
 from estdata.languages import Language
 
+MIN_ROWS = 8
+
 
 class Heading(NamedTuple):
     cell: Line
@@ -36,6 +38,7 @@ def version_headings(rows: Sequence[Line], language: Language, wanted: Sequence[
         if not any(heading.variant.name == variant.name for own in found.values() for heading in own):
             literal = {row: own for row in rows if (own := _literal(row, variant.name, language))}
             found = _with_siblings(literal, rows) or _lone_letters(rows) or found
+    found = found if len(names[word]) > 1 else _over_columns_of_letters(rows, language) or found
     # A heading that is left alone at the foot of a page is for the next page; a footer is for its own.
     low = [row for row in found if row.base > 0.9 * row.page.height]
     for footer in low if low and next(iter(found)) is low[0] else ():
@@ -54,6 +57,21 @@ def _with_siblings(found: dict[Line, list[Heading]], rows: Sequence[Line]) -> di
 
     siblings = (row for row in rows if row not in found and is_sibling(plain_name(row.text).split()))
     return found | {row: [Heading(row, Variant("", plain_name(row.text)))] for row in siblings}
+
+
+def _over_columns_of_letters(rows: Sequence[Line], language: Language) -> dict[Line, list[Heading]]:
+    """Where each number has several letters beside it, the cells above them name versions, however bare."""
+    found = {}
+    for at, row in enumerate(rows[:-MIN_ROWS]):
+        below = rows[at + 1 : at + 1 + MIN_ROWS]
+        if len(row.words) < 3 or not number_of(below[0].words[0].text) or number_of(row.words[0].text):
+            continue
+        names = row.cells(0.9)[1:]
+        are_letters = all(len(own.words) == len(names) + 1 and all(map(is_letter, own.words[1:])) for own in below)
+        varies = len({own.text.partition(" ")[2] for own in below}) > 2
+        if len(names) > 1 and are_letters and varies and not any(role_of(name, language) for name in names):
+            found[row] = [Heading(name, Variant("", plain_name(name.text))) for name in names]
+    return found
 
 
 def _lone_letters(rows: Sequence[Line]) -> dict[Line, list[Heading]]:
@@ -91,6 +109,7 @@ def _literal(row: Line, name: str, language: Language) -> list[Heading]:
         return []
     everything = row.cells(0.9)
     cells = [cell for cell in everything if not role_of(cell, language)]
+    cells = cells[:1] if len(cells) > 4 and all(len(cell.text) == 1 for cell in cells[1:]) else cells
     names = [plain_name(cell.text) for cell in cells]
     if len(name) > 2:
         names = [name if f" {name} " in f" {own} " else own for own in names]

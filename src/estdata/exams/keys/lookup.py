@@ -14,6 +14,7 @@ from estdata.exams.keys.variants import Variant, plain_name
 from estdata.languages import Language
 
 _CODE = re.compile(r"[A-Z]*\d[\w./ ]*")
+_PHRASE = re.compile(r"((?:[^\W\d]{2,}[:.]? ){1,6}?)(\(?[A-Ha-h])(?:[.)]|$)")
 Address = tuple[str | None, str]
 T = TypeVar("T", Draft, Entry)
 
@@ -26,9 +27,12 @@ class Lookup:
     meanings: dict[Draft, Meaning] = field(default_factory=dict)
     unused: list[Entry] = field(default_factory=list)
     problem: str | None = None
+    offered: list[Variant] = field(default_factory=list)
 
     def overrule(self, surer: "Lookup") -> None:
         """Take another reading's answers; where both have one and they differ, it is in doubt."""
+        if len(self.offered) > 1 and not all(entry.variant for entry in surer.entries.values()):
+            return  # it has missed that the key has versions, and may have read any of them
         for draft, meaning in surer.meanings.items():
             own = self.meanings.get(draft)
             if own and len(own.indexes) == 1 and own.indexes != meaning.indexes:
@@ -49,11 +53,15 @@ class Lookup:
 
 
 def look_up(drafts: Sequence[Draft], entries: Sequence[Entry], language: Language, wanted: Sequence[Variant]) -> Lookup:
-    entries = _answer_like(entries, drafts, language)
-    entries, problem = _of_version(entries, wanted)
+    entries = _answer_like(_without_set_phrase(entries), drafts, language)
+    offered = list(dict.fromkeys(entry.variant for entry in entries if entry.variant))
+    if len(offered) > 3 and len(set(map(_address, entries))) == len(entries) and all(e.number != "0" for e in entries):
+        # Versions answer the same numbers; these are topics.
+        entries, offered = [replace(entry, variant=None) for entry in entries], []
+    entries, problem = _of_version(entries, offered, wanted)
     if problem:
-        return Lookup(problem=problem)
-    lookup = Lookup(_assign(drafts, [*entries, *_listed_under_tasks(drafts, entries)]))
+        return Lookup(problem=problem, offered=offered)
+    lookup = Lookup(_assign(drafts, [*entries, *_listed_under_tasks(drafts, entries)]), offered=offered)
     _read_minus_signs(lookup.entries)
     counts = _numbers_count(lookup.entries)
     for draft, entry in lookup.entries.items():
@@ -72,6 +80,18 @@ def look_up(drafts: Sequence[Draft], entries: Sequence[Entry], language: Languag
         ):
             lookup.unused.append(entry)
     return lookup
+
+
+def _without_set_phrase(entries: Sequence[Entry]) -> Sequence[Entry]:
+    """Where most entries open with the same words and then a letter, as in `the right one is B`, that is the answer."""
+    found = {entry: match for entry in entries if entry.fields and (match := _PHRASE.match(entry.fields[0]))}
+    for phrase, count in Counter(match[1] for match in found.values()).most_common(1):
+        own = {entry: match for entry, match in found.items() if match[1] == phrase}
+        if count >= max(3, 0.6 * len(entries)) and len({match[2] for match in own.values()}) > 1:
+            return [
+                replace(e, fields=[e.fields[0][own[e].start(2) :], *e.fields[1:]]) if e in own else e for e in entries
+            ]
+    return entries
 
 
 def _doubt_parts_taken_for_wholes(lookup: Lookup, entries: Sequence[Entry]) -> None:
@@ -140,8 +160,9 @@ def choose_version(offered: Sequence[Variant], wanted: Sequence[Variant]) -> tup
     return None, None
 
 
-def _of_version(entries: list[Entry], wanted: Sequence[Variant]) -> tuple[list[Entry], str | None]:
-    offered = list(dict.fromkeys(entry.variant for entry in entries if entry.variant))
+def _of_version(
+    entries: list[Entry], offered: Sequence[Variant], wanted: Sequence[Variant]
+) -> tuple[list[Entry], str | None]:
     chosen, problem = choose_version(offered, wanted)
     if chosen is None:
         return [] if problem else entries, problem
@@ -244,11 +265,27 @@ def _assign(drafts: Sequence[Draft], entries: Sequence[Entry]) -> dict[Draft, En
                 entry = by_number.get(_short_address(draft))
                 if entry and draft not in found and not _other_task(draft, entry, numbered):
                     found[draft] = entry
+    found = _past_open_tasks([draft for draft in numbered if draft.options], entries, found) | found
     counts_through = [entry.number for entry in entries] == [str(n + 1) for n in range(len(numbered))]
     if not found and counts_through and not any(map(_is_of_another_task, numbered, entries)):
         # The key counts straight through a paper whose own numbers restart or have letters.
         found = dict(zip(numbered, entries, strict=True))
     return found
+
+
+def _past_open_tasks(
+    closed: Sequence[Draft], entries: Sequence[Entry], found: dict[Draft, Entry]
+) -> dict[Draft, Entry]:
+    """Where the key is one list of letters for numbers that run on, an open task's number is no rival to them."""
+    lettered = [entry for entry in entries if _has_letter(entry) and not entry.task]
+    by_number = {entry.number: entry for entry in lettered}
+    if (
+        not _runs_on(closed)
+        or len(by_number) < len(lettered)
+        or 2 * len({*lettered} & {*found.values()}) <= len(closed)
+    ):
+        return {}
+    return {draft: by_number[number] for draft in closed if (number := _short_address(draft)[1]) in by_number}
 
 
 def _runs_on(items: Sequence[T]) -> bool:

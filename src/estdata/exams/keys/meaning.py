@@ -12,7 +12,7 @@ from estdata.documents.labels import fold_letters
 from estdata.exams.draft import Option
 from estdata.languages import Language
 
-_LEADING_LABEL = re.compile(r"[(\[]?([^\W\d_]|\d{1,2})(?:([)\].:]+|\s[-–—])\s*|\s+)(\S.*)", re.DOTALL)
+_LEADING_LABEL = re.compile(r"[(\[]?([^\W\d_]|\d{1,2}|[iv]{2,4}(?=\)))(?:([)\].:]+|\s[-–—])\s*|\s+)(\S.*)", re.DOTALL)
 NEAR = 88
 
 
@@ -36,7 +36,7 @@ def folded(text: str) -> str:
 
 def meaning_of(text: str, options: Sequence[Option], language: Language, numbers_count: bool = False) -> Meaning:
     """With `numbers_count`, a number is an option's place from 1, even where the options are not numbered."""
-    text = re.sub(r"^(?:[-=]?>|→) ?| [/|]$", "", text.strip().rstrip(";,"))
+    text = re.sub(r"^(?:[-=]?>|→) ?| [/|•·]$|(?<=[\w).]) ?[✓✔√\uf0fc ]+$", "", text.strip().rstrip(";,"))
     if language.regex("annulled").match(text.lstrip("(*")) or re.fullmatch(r"\(?\*+\)?|[-–—]|X", text):
         by_text = _by_text(text, options)
         return by_text if by_text and not by_text.doubt else Meaning(annulled=True)
@@ -45,7 +45,7 @@ def meaning_of(text: str, options: Sequence[Option], language: Language, numbers
     if numbers_count:
         names |= {str(at + 1): at for at in range(len(options))}
     elif labels[:1] in (["1"], ["I"]):
-        names |= dict(zip(ascii_uppercase, range(len(options)), strict=False))
+        names = dict(zip(ascii_uppercase, range(len(options)), strict=False)) | names
     bare = fold_letters(text.strip("()[].:* "))
     labelled = bool(options and options[0].label)
     if bare in names and (labelled or not (_by_text(text, options) or _by_verdict(text, options, language))):
@@ -103,6 +103,9 @@ def _by_verdict(text: str, options: Sequence[Option], language: Language) -> Mea
             found = [at for at, option in enumerate(options) if language.means(re.sub(r" \(.*", "", option.text), cue)]  # type: ignore[arg-type]
             if len(found) == 1:
                 return Meaning(found)
+    initials = ["".join(word[0] for word in option.text.upper().split()) for option in options]
+    if len(text) > 1 and initials.count(text) == 1 and not any(option.label for option in options):
+        return Meaning([initials.index(text)])
     if len(text) == 1 and text.upper() not in "ABCDE" and not any(option.label for option in options):
         found = [at for at, option in enumerate(options) if option.text[:1].casefold() == text.casefold()]
         return Meaning(found if len(found) == 1 else [])

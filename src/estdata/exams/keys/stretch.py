@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from io import StringIO
 from itertools import islice
+from string import ascii_lowercase
 
 from estdata.documents.cells import Cell, Row
 from estdata.documents.model import Line, Word
@@ -39,6 +40,7 @@ def _transposed(rows: Sequence[Row]) -> list[Row]:
         pairs = [[label, *(c for c in below if c.lies_under(label) or label.lies_under(c))] for label in labels]
         if (
             below
+            and not _has_twin(remaining)
             and (row.ruled or len(pairs) > 2)
             and all(len(pair) == 2 for pair in pairs)
             and (len(pairs) > 2 or not any(r.ruled for r in islice(remaining, 1, 2)))
@@ -48,6 +50,12 @@ def _transposed(rows: Sequence[Row]) -> list[Row]:
         else:
             turned.append(row)
     return turned
+
+
+def _has_twin(rows: deque[Row]) -> bool:
+    """Whether a second row of letters follows the first, which makes them two versions."""
+    counts = [sum(cell.text in "ABCDEabcde" for cell in row.cells) for row in islice(rows, 2)]
+    return len(counts) == 2 and counts[0] == counts[1] > 3
 
 
 class Stretch:
@@ -77,7 +85,8 @@ class Stretch:
         """With `nested`, only numbers such as 4.2 count, which need no heading."""
         own = [(draft.number or "").split(".")[-1].lstrip("0") for draft in drafts]
         prefix = rf"(?:{re.escape(task)}(?:[._]|-?(?=[a-h]\b))){'' if nested else '?'}"
-        for names in (own, [str(at + 1) for at in range(len(own))]):
+        counted = [str(at + 1) for at in range(len(own))]
+        for names in (own, list(ascii_lowercase[: len(own)]) if own == counted and len(own) < 27 else counted):
             labels = [list(_label(prefix, name).finditer(self.text)) for name in names]
             for by_place in (False, True):
                 ways = [way for first in labels[0][:MAX_WAYS] if (way := self._way(drafts, labels, first, by_place))]
@@ -85,9 +94,21 @@ class Stretch:
                 if ways:
                     meant = [{draft: meaning.indexes for draft, (_, meaning) in way.items()} for way in ways]
                     return ways[0] if all(own == meant[0] for own in meant) else {}
-            if (any(labels) and own[0].isdecimal()) or not task:
+            if len(drafts) > 4 and all(len(own) == 1 for own in labels):
+                return self._in_any_order(drafts, [own[0] for own in labels])
+            if (any(labels) and own[0].isdecimal() and own != counted) or not task:
                 break
         return {}
+
+    def _in_any_order(self, drafts: Sequence[Draft], labels: list[re.Match[str]]) -> dict[Draft, Answer]:
+        """Where each number is printed once, the table may run down its columns."""
+        starts = [*sorted(label.start() for label in labels), len(self.text)]
+        answers = {
+            draft: answer
+            for draft, label in zip(drafts, labels, strict=True)
+            if (answer := self._answer(draft, label.end(), starts[bisect_left(starts, label.end())], False))
+        }
+        return answers if len(answers) >= 0.9 * len(drafts) else {}
 
     def whole_lists(self, drafts: Sequence[Draft]) -> dict[int, dict[Draft, Answer]]:
         """By where they start, the lists that answer these questions and end with them. Open ones need no answer."""
@@ -175,6 +196,8 @@ class Stretch:
     def _answer(self, draft: Draft, start: int, stop: int, by_place: bool) -> Answer | None:
         """The longest text from `start` that fits the question, within its row."""
         start, asked_at = self._after_question(draft, start, stop), start
+        if _lists_options(draft, self.text[start : min(stop, start + MAX_ANSWER_LENGTH)]):
+            return None
         row = self.text[start : min(stop, start + MAX_ANSWER_LENGTH)].split("\n")[0]
         ends = [cut.start() for pattern in (re.compile(_WRAP), _ANOTHER_NUMBER) for cut in pattern.finditer(row)]
         for end in sorted({len(row), *ends[:8]}, reverse=True):
@@ -220,6 +243,16 @@ class Stretch:
         entry.row, entry.label = own[0][1], before if abs(line.base - own[0][1].base) < line.size else own[0][2]
         if any(word.doubt or (word.confidence is not None and word.confidence < SURE) for _, _, word in own):
             entry.doubt = "The key's entry was hard to read."
+
+
+def _lists_options(draft: Draft, text: str) -> bool:
+    """Whether the text opens with the question's options, one under another, as a copy of the paper does."""
+    rows = re.split(r"[\n\r]", text)
+    firsts = draft.options[:2]
+    return len(rows) > 1 and all(
+        re.fullmatch(rf"(?:\S[ \t])?\(?\w[.)]?[ \t]{re.escape(o.text)}\W*", row)
+        for o, row in zip(firsts, rows, strict=False)
+    )
 
 
 def _is_reprint(way: dict[Draft, Answer]) -> bool:

@@ -64,5 +64,17 @@ def parse_variant(text: str, profile: Language) -> Variant:
 
 def paper_variants(headers: Iterable[str], profile: Language) -> list[Variant]:
     """The versions that a paper's headers give it. A kind of version that they give two names for says nothing."""
-    found = {variant for text in headers for variant, _, _ in variants_in(text, profile)}
+    titles = (
+        text
+        for text in headers
+        if not (text.endswith(".") and len(text.split()) > 4 and re.search(r"\b[AI] [a-z]", text))
+    )
+    found = {variant for text in titles for variant, _, _ in variants_in(text, profile)}
     return sorted(v for v in found if sum(other.word == v.word for other in found) == 1)
+
+
+def versions_named_in(headers: Iterable[str], offered: Sequence[Variant]) -> list[Variant]:
+    """The one of a key's versions whose name, such as `Benjamin` or `203`, the paper's headers have; or none."""
+    text = f" {plain_name(' '.join(headers))} "
+    named = [variant for variant in offered if f" {variant.name} " in text]
+    return named if len(named) == 1 and all(len(variant.name) > 2 for variant in offered) else []

@@ -1,6 +1,7 @@
 """Texts with gaps: each gap is a question, with options of its own or one bank of words for all."""
 
 import re
+from itertools import count
 
 from estdata.documents.labels import label_of
 from estdata.documents.model import Line
@@ -29,6 +30,7 @@ __all__ = ["GapText", "read_gap_text"]
 _ANY_GAP = re.compile(r"__+|(?<![\[(])(?:\.{3,}|…+)|[(\[]\d{1,2}\.?[)\]]|☐")
 _CHOICE = r"(?:[A-Ea-e]\)? )?[^\W\d_]+(?:-[^\W\d_]+)?"
 _CHOICES_IN_PLACE = re.compile(rf"(\(\d{{1,2}}\)) ({_CHOICE}(?: ?/ ?{_CHOICE})+)")
+_BARE_CHOICES = re.compile(r"[^\W\d_]{2,}(?: ?/ ?[^\W\d_]{2,})+")
 _BRACKET_IN_PLACE = re.compile(r"(?<!\S)(?<![_…]\s)(?<!\.\.\s)\(?(\d{1,2})\)\s(?=\([^()]+[/,][^()]+\))")
 _INLINE_OPTIONS = re.compile(rf"\s*{IN_BRACKETS}")
 
@@ -37,7 +39,7 @@ def read_gap_text(task: Task) -> TaskReading | None:
     layout = task.layout
     text = " ".join(line.text for line in task.lines_before(task.span.stop))
     if len(_ANY_GAP.findall(text)) < 2 and len(_BRACKET_IN_PLACE.findall(text)) < 2:
-        return None
+        return _with_unnumbered_choices(task) if text.count("/") > 2 else None
     if table := _option_table(task):
         return _with_own_options(task, *table)
     if reading := _with_choices_in_place(task) or _with_numbered_runs(task) or read_sentences_with_bank(task):
@@ -148,8 +150,9 @@ def _with_numbered_runs(task: Task) -> TaskReading | None:
 
 def _only_gap(task: Task, span: range) -> str | None:
     """Options with no number of their own are for the one gap right above them."""
-    gaps = GAP_FORMS[0].findall(" ".join(task.layout.lines[index].text for index in span))
-    return gaps[0] if len(gaps) == 1 and not task.layout.numbers_in(span) else None
+    text = " ".join(task.layout.lines[index].text for index in span)
+    gaps = {gap for form in GAP_FORMS[:3] for gap in form.findall(text)}
+    return gaps.pop() if len(gaps) == 1 and not task.layout.numbers_in(span) else None
 
 
 def _ends_options(line: Line, last: Line) -> bool:
@@ -165,13 +168,29 @@ def _with_choices_in_place(task: Task) -> TaskReading | None:
     lead = split_task_lead(task.layout, lines)
     passage = task.layout.text(lead.passage)
     flowing = re.sub(r"(?<=/)\n|\n(?=/)", " ", passage)
-    marked, count = _CHOICES_IN_PLACE.subn(r"\1 ____ (\2)", flowing)
-    if count < 2:
-        marked, count = _BRACKET_IN_PLACE.subn(r"(\1) ____ ", flowing)
-    text = GapText.parse(marked) if count > 1 else None
+    marked, places = _CHOICES_IN_PLACE.subn(r"\1 ____ (\2)", flowing)
+    if places < 2:
+        marked, places = _BRACKET_IN_PLACE.subn(r"(\1) ____ ", flowing)
+    text = GapText.parse(marked) if places > 1 else None
     if text is None or any("/" in _INLINE_OPTIONS.sub("", part, 1) for part in text.parts):
         return None
     return _with_brackets(task, (text, task.layout.one_line(lead.instruction)))
+
+
+def _with_unnumbered_choices(task: Task) -> TaskReading | None:
+    """A running text with nothing but slashes to show its choices: `Käisime rabas / raba matkamas.`"""
+    layout, lines = task.layout, task.lines_before(task.span.stop)
+    choices = {found for line in lines for found in _BARE_CHOICES.findall(line.text)}
+    if task.runs or layout.numbers_in(task.span) or len(choices) < 3:
+        return None
+    lead, numbers = split_task_lead(layout, lines), count(1)
+    marked = _BARE_CHOICES.sub(lambda found: f"({next(numbers)}) ____ ({found[0]})", layout.text(lead.passage))
+    text = GapText.parse(marked) if lead.instruction else None
+    reading = _with_brackets(task, (text, layout.one_line(lead.instruction))) if text else None
+    for draft in reading.drafts if reading else ():
+        draft.tentative = True
+        draft.flag("layout", "Nothing shows where the choices begin and end; each was taken to be one word.")
+    return reading
 
 
 def _with_inline_options(task: Task) -> TaskReading | None:

@@ -64,7 +64,7 @@ class GapText:
                 gap[0].endswith(".")
                 and inside != {_dots(gap[0])}
                 and re.match(r"\s+[A-ZÀ-ÞŠŽ]|\s*$", parts[at + 1])
-                and parts[at].rstrip()[-1:].isalpha()
+                and re.search(r"[^\W\d],?\s*$", parts[at])
             ):
                 parts[at + 1] = "." + parts[at + 1]
         return cls(parts, numbers) if sum(len(part.split()) for part in parts) >= 2 * len(gaps) else None

@@ -13,7 +13,7 @@ from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS
 from estdata.exams.tasks.task import Entry, Task, continues_entry, is_answer_grid
 
 MAX_LINES_AN_ENTRY = 14
-_LABEL = re.compile(r"([(\[]?)(\d{1,2}(?:\.\d{1,2})?|[IVX]{2,4}|[^\W\d_])([.):\]]?)")
+_LABEL = re.compile(r"([(\[]?)(\d{1,2}(?:\.\d{1,2}){0,2}|[IVX]{2,4}|[ivx]{2,4}|[^\W\d_])([.):\]]?)")
 _ROOM = re.compile(rf"{BLANK_LINE}|[☐□]|\(\)|\. \. \.")
 _BEFORE_A_LABEL = re.compile(rf"{ONLY_BLANKS.pattern}|\(\)|•")
 
@@ -107,14 +107,15 @@ def _next_names(name: str) -> set[str]:
     prefix, dot, last = name.rpartition(".")
     if last.isdecimal():
         return {f"{prefix}{dot}{int(last) + 1}", *([f"{name}.1"] if name == "0" else [])}
-    roman = {other for other, value in ROMAN_VALUES.items() if value == ROMAN_VALUES.get(name, -1) + 1}
+    roman = {other for other, value in ROMAN_VALUES.items() if value == ROMAN_VALUES.get(name.upper(), -1) + 1}
+    roman = set(map(str.lower, roman)) if name.islower() else roman
     return roman | ({chr(ord(name) + 1), *("K" * (name == "I"))} if len(name) == 1 else set())
 
 
 def _sequences(heads: list[_Head]) -> Iterator[list[_Head]]:
     used: set[_Head] = set()
     for at, first in enumerate(heads):
-        if first in used or not (first.name[-1].isdigit() or first.name in ("A", "a", "I", "А", "а")):
+        if first in used or not (first.name[-1].isdigit() or first.name in ("A", "a", "I", "i", "А", "а")):
             continue
         own = [first]
         for head in heads[at + 1 :]:

@@ -120,7 +120,11 @@ def _invites_matching(task: Task, start: int, asked: EntryList) -> bool:
     # Open gaps may be followed by an ordinary question, whose options are for it alone.
     last = asked.entries[-1].whole
     ends_in_question = last[-1].text.endswith(("?", ":")) and not any(map(has_room, last))
-    return (asked.has_room and not is_habit and not ends_in_question) or names_matching
+    below = (line for line in task.layout.lines[asked.end : task.span.stop] if is_answer_grid(line))
+    has_grid = any(
+        re.findall(r"\w+(?:\.\d+)?", line.text.replace("_", "")) == [e.number for e in asked.entries] for line in below
+    )
+    return (asked.has_room and not is_habit and not ends_in_question) or names_matching or has_grid
 
 
 def _cite(options: Sequence[Entry], entries: Sequence[Entry]) -> bool:

@@ -39,9 +39,16 @@ def read_statements(task: Task) -> TaskReading | None:
     for index in range(task.span.start, min(stop + 1, task.span.stop - 1)):
         if reading := _read_table(task, index):
             return reading
-    if task.runs and not (task.is_one_list and any(has_room(marker.line) for marker in task.runs[0].markers)):
+    if task.runs and not (task.is_one_list and _may_be_statements(task)):
         return None
     return _read_list(task, named_once=True)
+
+
+def _may_be_statements(task: Task) -> bool:
+    """Whether the task's one lettered list has room for answers, or is the only thing there is to judge."""
+    return any(has_room(marker.line) for marker in task.runs[0].markers) or (
+        not task.layout.numbers_in(task.span) and task.runs[0].start - task.span.start < 3
+    )
 
 
 def _headings(task: Task, header: Line) -> tuple[list[Line], bool]:

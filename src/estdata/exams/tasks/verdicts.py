@@ -67,7 +67,7 @@ def _cut_at_slashes(word: Word) -> list[Word | None]:
 
 def _spelt_out(instruction: str) -> str:
     """`T (true)` names the verdict `true`."""
-    return re.sub(r"(?<!\S)\S \(([^\W\d]{2,})\)", r"\1", " ".join(instruction.split()))
+    return re.sub(r"(?<!\S)\S \(([^\W\d]{2,})\)", r"\1", " ".join(re.sub(r'["„“”«»]', "", instruction).split()))
 
 
 def named_verdicts(instruction: str, layout: Layout) -> list[Option]:
