@@ -53,6 +53,13 @@ def _is_badge(filled: Array) -> bool:
     return abs(width - height) < 0.16 * width and bool(is_round or filled.mean() > 0.92)
 
 
+def _is_oval(own: Array) -> bool:
+    """The hole of a bold o, where a disc would have a letter."""
+    if not own.any():
+        return False
+    return bool(own.sum() > 0.95 * cv2.contourArea(cv2.convexHull(cv2.findNonZero(own.astype(np.uint8)))) + 12)
+
+
 def _free(gray: Array, ink: Array, filled: Array) -> None:
     side = min(filled.shape)
     depth = cv2.distanceTransform(np.pad(filled, 1), cv2.DIST_L2, 3)[1:-1, 1:-1]
@@ -63,7 +70,7 @@ def _free(gray: Array, ink: Array, filled: Array) -> None:
     if (ink[(depth > 0.1 * side) & (depth < 0.17 * side)] > 0).mean() > 0.65:
         dark, light = np.percentile(gray[inner], (20, 97))
         letter = 255 - ((gray - dark) * 255 / max(light - dark, 30)).clip(0, 255)
-        is_letter = (letter[inner] < 128).mean() < 0.55
+        is_letter = (letter[inner] < 128).mean() < 0.55 and not _is_oval((letter < 128) & inner)
     else:
         letter, is_letter = gray, components(ink * inner)[1][1:, 4].size <= 3
     if is_letter:

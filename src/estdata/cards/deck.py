@@ -16,6 +16,8 @@ from estdata.languages import Language
 
 # At either end, a comma for the full stop of an ordinal, or a 1 for the initial I.
 _STRAY_SIGN = re.compile(r"\ufffd|^[])}:;,|°]|^\.(?!\.)|^[-–—] | [-–—]$|^\d+, [^\W\dA-Z]|^1\. ?[A-ZÕÄÖÜŠŽ]")
+# A stop that stands apart from its word, or joins two words, or ends no sentence.
+_SPECK = re.compile(r"(?:^| )[,;](?!,)| [.:]$| \.[^\W\d]|[^\W\d]{4}[.,:][^\W\d]{4}|[^\W\d]{5}\. [a-zõäöü]")
 
 
 def read_deck(faces: Sequence[Face], language: Language) -> tuple[Reading, list[Excerpt]]:
@@ -27,12 +29,15 @@ def read_deck(faces: Sequence[Face], language: Language) -> tuple[Reading, list[
     # A C looks the same in both cases.
     said = [answer.texts[0] for side in sides for answer in side.answers]
     cases = Counter(text.isupper() for text in said if text in ("A", "B", "D", "a", "b", "d"))
+    upright = not any(turn % 2 for side in sides for _, turn in side.questions)
     reading, excerpts = Reading(detected=SourceInfo(lang=language.code)), []
     for side in sides:
         pair = pairs.get(side)
         found = pair.fits[side] if pair else [Fit("none")] * len(side.questions)
         for (draft, turn), fit in zip(side.questions, found, strict=True):
-            draft.number = side.number or (pair.first.number or pair.second.number if pair else None)
+            draft.number = (
+                side.ends.get(turn) or side.number or (pair.first.number or pair.second.number if pair else None)
+            )
             answers: dict[str | None, list[str]] = {None: fit.answer.texts[:1] if fit.answer else []}
             excerpts.append(
                 Excerpt(pieces_of(draft.lines), len(reading.candidates) if draft.options else None, answers)
@@ -45,7 +50,7 @@ def read_deck(faces: Sequence[Face], language: Language) -> tuple[Reading, list[
                 continue
             if fit.spelled_index is not None and kinds["text"] >= 4 * kinds["letter"]:
                 fit = Fit("text", fit.spelled_index, fit.answer)
-            _settle_answer(draft, turn, side, fit, pair)
+            _settle_answer(draft, turn, side, fit, pair, upright)
             if fit.kind == "letter" and kinds["text"] > kinds["letter"]:
                 draft.flag("key-doubt", "The answer is a lone letter, where the deck's other answers are spelled out.")
             if _may_be_upside_down(draft, fit, cases):
@@ -96,9 +101,19 @@ def _doubt_text(draft: Draft, counts: Counter[int]) -> None:
         draft.flag("ocr-doubt", f"A unit may have been read as a digit: {split!r}.")
     if any(len(re.findall('[„“”"«»]', text)) % 2 for text in (draft.question, *(o.text for o in draft.options))):
         draft.flag("ocr-doubt", "A quotation mark has no partner.")
+    texts = [option.text for option in draft.options]
+    specked = [text for text in texts if re.search(r"[,:;]$|[^\W\d]{4}\.$", text)]
+    odd = [text for text in (draft.question, *texts) if _SPECK.search(text) or _has_lone_bracket(text)]
+    for text in (odd + specked * (len(specked) == 1))[:1]:
+        draft.flag("ocr-doubt", f"A sign may be a speck of dust: {text[-40:]!r}.")
 
 
-def _settle_answer(draft: Draft, turn: int, side: Side, fit: Fit, pair: Pair | None) -> None:
+def _has_lone_bracket(text: str) -> bool:
+    return len(re.findall(r"[(\[]", text)) != len(re.findall(r"[)\]]", text))
+
+
+def _settle_answer(draft: Draft, turn: int, side: Side, fit: Fit, pair: Pair | None, upright: bool) -> None:
+    """`upright` says that no card of the deck lies sideways, so that care was taken over which way they lie."""
     draft.answer = fit.index
     if pair is None or fit.answer is None:
         draft.flag("pairing", "No back with an answer to this question was found.")
@@ -118,7 +133,8 @@ def _settle_answer(draft: Draft, turn: int, side: Side, fit: Fit, pair: Pair | N
         two_ways = len({answer.turn for answer in back.answers}) > 1
         # Turned over end for end, a card shows its other answer at the top.
         end_for_end = pair.lies("mirrored top to bottom") and not pair.lies("in place")
-        if len(back.answers) != len(own) or (two_ways and (turn % 2 or fit.answer.turn != turn or end_for_end)):
+        by_place = upright and fit.answer.turn == turn and not end_for_end
+        if len(back.answers) != len(own) or (two_ways and not by_place and not side.same_ends(back)):
             draft.flag("pairing", "The answers are only letters, and nothing shows which is for which question.")
 
 

@@ -8,10 +8,12 @@ import cv2
 import numpy as np
 
 from estdata.cards.badges import without_badges, without_frames
+from estdata.cards.bullets import with_bullets, without_bullets
 from estdata.cards.loners import lies_sideways, with_small_loners
 from estdata.cards.outline import Outline, find_outlines
 from estdata.cards.proofing import likeness, proofed
 from estdata.cards.rereading import reread
+from estdata.cards.strips import with_strips_evened
 from estdata.documents.load import page_picture
 from estdata.documents.model import Column, Line, enclosing
 from estdata.documents.ocr import half_turn, page_of, straightened, upside_down
@@ -66,7 +68,9 @@ def _read_face(rgb: Array, outline: Outline, to_display: Matrix, number: int, na
     shares = tuple(colour / max(float(colour.sum()), 1))
     face = Face(Region(page=number, bbox=(x0, y0, x1, y1), file=name), (float(centre[0]), float(centre[1])), shares)
     even = evened(card)
-    upright, back, (height, width) = straightened(even, lies_sideways(even))
+    sideways = lies_sideways(even)
+    even, bullets = without_bullets(even, sideways)
+    upright, back, (height, width) = straightened(even, sideways)
     # What is left of the table at the card's round corners is not print.
     corner = 0.09 * min(width, height)
     upright.snippets = [
@@ -90,7 +94,9 @@ def _read_face(rgb: Array, outline: Outline, to_display: Matrix, number: int, na
     chosen = {snippet: proofed(snippet, own, upright.size) for snippet, own in chosen.items()}
     for found, matrix in ((upright, back), (flipped, back @ half_turn(width, height))):
         whole = to_display @ _affine(to_sheet, card.shape) @ matrix
-        if half := _half(found, chosen, number, name, (width, height), whole):
+        own = {snippet: chosen[snippet] for snippet in found.snippets if snippet in chosen}
+        own = with_bullets(own, bullets, np.asarray(np.linalg.inv(matrix), np.float64), found.size)
+        if half := _half(found, own, number, name, (width, height), whole):
             face.halves.append(half)
     face.halves.sort(key=lambda half: half.turn)
     return face
@@ -98,7 +104,8 @@ def _read_face(rgb: Array, outline: Outline, to_display: Matrix, number: int, na
 
 def evened(card: Array) -> Gray:
     """A card's print as plain dark letters on white."""
-    return with_small_loners(without_badges(without_frames(unbanded(cv2.cvtColor(card, cv2.COLOR_RGB2GRAY)))))
+    gray = cv2.cvtColor(card, cv2.COLOR_RGB2GRAY)
+    return with_small_loners(without_badges(without_frames(with_strips_evened(unbanded(gray), gray))))
 
 
 def _affine(perspective: Matrix, shape: tuple[int, ...]) -> Matrix:
@@ -118,7 +125,9 @@ def _ways_up(upright: list[Snippet], flipped: list[Snippet], words: Words, rules
         return read if snippet.letters > 3 else 0.25 * read + 25 * max(likeness(snippet), 0.8)
 
     order = sorted(range(len(upright)), key=lambda at: upright[at].base)
-    leads = [sense(upright[at]) - sense(flipped[at]) for at in order]
+    leads = [
+        sense(upright[at]) - sense(flipped[at]) + 1.5 * (_in_lane(upright, at) - _in_lane(flipped, at)) for at in order
+    ]
     # Text reads from the card's edge inwards, so where the evidence is even, the cut is at a rule or the widest gap.
     bases = [upright[at].base for at in order]
     gaps = [0.0, *np.diff(bases), 0.0]
@@ -137,9 +146,15 @@ def _ways_up(upright: list[Snippet], flipped: list[Snippet], words: Words, rules
     return [ways[at] for at in range(len(upright))]
 
 
+def _in_lane(snippets: list[Snippet], at: int) -> bool:
+    """Whether it begins where a line next to it does. Lines are seldom set flush right."""
+    own = snippets[at]
+    near = [other for other in snippets if 0.5 * own.height < abs(other.base - own.base) < 3 * own.height]
+    return any(abs(other.x - own.x) < 0.25 * own.height for other in near)
+
+
 def _half(found: Segments, words: Words, number: int, name: str, size: tuple[int, int], matrix: Matrix) -> Half | None:
-    own = {snippet: words[snippet] for snippet in found.snippets if snippet in words}
-    page = page_of(Segments(found.size, shapes=found.shapes), own, number, size, matrix)
+    page = page_of(Segments(found.size, shapes=found.shapes), words, number, size, matrix)
     page.file = name
     if not page.fragments:
         return None

@@ -45,6 +45,8 @@ def _runs_on(above: Line, below: Line, language: Language) -> bool:
         return False
     if below.text[0].islower() or above.text[-1] in ",-":
         return True
+    if below.text[0] in ',„»"' and above.words[-1].text.islower() and below.base - above.base < 1.6 * below.size:
+        return True
     if re.match(rf"{keyword}[:.] |\d+[.)] [A-ZÀ-ÞŠŽ]", below.text) or (
         above.text.isupper() and not below.text.isupper()
     ):
@@ -56,4 +58,6 @@ def _runs_on(above: Line, below: Line, language: Language) -> bool:
 
 
 def _stands_out(heading: Line, first: Line) -> bool:
-    return heading.text.isupper() or heading.bold != first.bold or first.base - heading.base > 1.6 * first.size
+    # The weight of a few words is hard to measure.
+    other_weight = heading.bold != first.bold and len(heading.words) == 1
+    return heading.text.isupper() or other_weight or first.base - heading.base > 1.6 * first.size

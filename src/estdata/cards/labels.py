@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from string import ascii_uppercase
 
+from estdata.cards.bullets import BULLET, is_bullet
+from estdata.documents.labels import label_of
 from estdata.documents.model import Line, Word
 
 _ALPHABETS = ("ABCDEF", "123456")
@@ -22,7 +25,7 @@ _LOOKALIKES = {
     "6": "G",
 }
 _LABEL = re.compile(
-    r"['.,°*-]?[(\[{]?([^\s(\[{]|\((?=\)))(?i:\1|(?<=[©€])c)?(?:([.,:;]?(?:\)\]|\]\)|[)\]}][.,]?)|[.,:;]{1,2}|[-–—]+$|[-–—])(.*))?"
+    r"['\"“‘.,°*-]?[(\[{]?([^\s(\[{]|\((?=\)))(?i:\1|(?<=[©€])c)?(?:([.,:;]?(?:\)\]|\]\)|[)\]}][.,]?)|[.,:;]{1,2}|[-–—]+$|[-–—])(.*))?"
 )
 _DASHES = "-–—"
 
@@ -53,6 +56,7 @@ class _Mark:
 def with_plain_labels(lines: list[Line]) -> list[Line]:
     """The lines with every list of three options or more labelled `A)` or `1)`, whatever was printed and read."""
     lines = [line.part(words) for line in lines if (words := _without_specks(line))]
+    lines = [_without_dust_before_label(line, lines) for line in lines]
     marks = [mark for line in lines for mark in _marks(line)]
     named: dict[Word, tuple[_Mark, str]] = {}
     dashed: set[Word] = set()
@@ -64,7 +68,42 @@ def with_plain_labels(lines: list[Line]) -> list[Line]:
                 if sum(mark.dashed for mark in run) >= 2:
                     dashed |= {mark.following for mark in run if mark.following and _may_have_dash(mark)}
                 named |= {mark.word: (mark, name) for mark, name in zip(run, alphabet, strict=False)}
-    return [_relabelled(line, named, dashed) for line in lines]
+    return [_relabelled(line, named, dashed) for line in lines] if named else _lettered(lines)
+
+
+def _lettered(lines: list[Line]) -> list[Line]:
+    """Bulleted options get letters, so that they are read as other lists are."""
+    names: dict[Word, str] = {}
+    lanes = [word.x0 for line in lines for word in line.words if is_bullet(word)]
+    run: list[Word] = []
+    for above, line in zip([None, *lines], lines, strict=False):
+        bullets = [
+            word
+            for before, word, _ in zip([None, *line.words], line.words, line.words[1:], strict=False)
+            if word.text in (BULLET, *_DASHES)
+            and any(abs(word.x0 - x) < 0.5 * word.size for x in lanes)
+            and not (before and word.x0 - before.x1 < word.size)
+        ]
+        if above and above.words[0] not in run and above.text.endswith(("?", ":", "..", "…")):
+            run = []
+        run += bullets
+        # A back may list its two answers so.
+        if len(run) >= (2 if any(each.text.endswith("?") for each in lines) else 3):
+            names |= {word: f"{name})" for word, name in zip(run, ascii_uppercase, strict=False)}
+    named = [[replace(word, text=names[word]) if word in names else word for word in line.words] for line in lines]
+    kept = [[word for word in words if not (is_bullet(word) and word.text == BULLET)] for words in named]
+    return [line.part(words) for line, words in zip(lines, kept, strict=True) if words]
+
+
+def _without_dust_before_label(line: Line, lines: list[Line]) -> Line:
+    """A speck that is read as a sign or a stroke stands outside the lane of the labels."""
+    first, *rest = line.words
+    is_speck = len(first.text) == 1 and (not first.text.isalnum() or (first.confidence or 0) < 65)
+    if not is_speck or len(rest) < 2 or not (label := label_of(rest[0].text)):
+        return line
+    others = [label_of(o.words[0].text) for o in lines if o is not line and abs(o.x0 - rest[0].x0) < 0.4 * first.size]
+    in_lane = sum(other is not None and other.wrapper == label.wrapper for other in others) >= 2
+    return line.part(rest) if in_lane and first.x1 < rest[0].x0 else line
 
 
 def _may_have_dash(mark: _Mark) -> bool:
@@ -82,7 +121,14 @@ def _marks(line: Line) -> Iterator[_Mark]:
     for at, word in enumerate(line.words):
         if match := _LABEL.fullmatch(word.text):
             mark = _Mark(line, at, match[1].upper(), bool(match[2]), match[3] or "")
-            if not at or word.x0 - line.words[at - 1].x1 > 0.9 * word.size:
+            # What follows a label is its option, however like a label: a. A. Haava.
+            is_text = (
+                at == 1
+                and len(line.words[0].text) > 1
+                and _LABEL.fullmatch(line.words[0].text)
+                and label_of(line.words[0].text)
+            )
+            if not at or (word.x0 - line.words[at - 1].x1 > 0.9 * word.size and not is_text):
                 yield mark
 
 

@@ -85,9 +85,11 @@ def fits(front: Side, back: Side) -> list[Fit]:
         for draft, _ in front.questions[:MAX_ANSWERS]
     ]
 
+    by_ends = front.same_ends(back)
+
     def worth(order: tuple[int, ...]) -> float:
         same_way = sum(
-            answer is not None and answer.turn == turn
+            answer is not None and (back.ends[answer.turn] == front.ends[turn] if by_ends else answer.turn == turn)
             for (_, turn), answer in zip(front.questions, (answers[at] for at in order), strict=False)
         )
         return sum(row[at].worth for row, at in zip(table, order, strict=True)) + same_way / 100

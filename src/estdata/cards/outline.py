@@ -40,7 +40,7 @@ def find_outlines(rgb: Array) -> list[Outline]:
     distance, noise = _from_background(small)
     unlike = distance > max(7, 5 * noise)
     # A table's grain and the cards' shadows are a little unlike the background; most cards are very much so.
-    apart = cv2.morphologyEx((distance > 45).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)) > 0
+    apart = [_without_streaks(distance > level, width) for level, width in ((45, 3), (20, 11), (45, 11))]
     printed = edges > max(40, 0.4 * float(edges.max()))
     strong = cv2.dilate((edges > max(14, 5 * float(np.median(edges)))).astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
     attempts = [
@@ -48,14 +48,15 @@ def find_outlines(rgb: Array) -> list[Outline]:
         _cards_in(unlike | faint, strong),
         _cards_in(faint, strong),
         _cards_in(strong, strong),
-        _cards_in(apart, strong | ~apart),
+        *(_cards_in(mask, strong | ~mask) for mask in apart),
+        _cards_in(_without_streaks(_ungrained(small), 11), strong),
     ]
 
     def merit(cards: list[Array]) -> tuple[float, ...]:
         covered = _covered(cards, printed)
-        return round(covered, 1), _alike(cards), len(cards), round(50 * covered)
+        return round(covered, 1), _alike(cards), len(cards), round(50 * covered + 15 * _edged(cards, strong))
 
-    best = max(attempts, key=merit)
+    best = max((cards for cards in attempts if not _are_bands(cards, printed.shape)), key=merit, default=[])
     # A frame or a band on a card is a rectangle too, but leaves the card's print outside it.
     if not best or _covered(best, printed) < 0.75:
         return [Outline(np.array([(0, 0), (width, 0), (width, height), (0, height)], float))]
@@ -86,15 +87,48 @@ def _from_background(small: Array) -> tuple[Array, float]:
     return abs(terms @ surface - pixels).max(axis=1).reshape(height, width), noise
 
 
+def _without_streaks(mask: Array, width: int) -> Array:
+    """The mask's shapes, filled, less whatever is narrower than `width`."""
+    solid = np.zeros(mask.shape, np.uint8)
+    thick = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    for contour in cv2.findContours(thick, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        cv2.drawContours(solid, [contour], -1, (1,), -1)
+    return np.asarray(cv2.morphologyEx(solid, cv2.MORPH_OPEN, np.ones((width, width), np.uint8)) > 0)
+
+
+def _ungrained(small: Array) -> Array:
+    """Where the picture is smoother than its rim: a card of the table's tone differs from it only in that."""
+    rough = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8)).max(axis=2)
+    rim = np.concatenate([rough[:12].ravel(), rough[-12:].ravel(), rough[:, :12].ravel(), rough[:, -12:].ravel()])
+    smooth = cv2.dilate((rough < 0.45 * np.median(rim)).astype(np.uint8), np.ones((5, 5), np.uint8))
+    return np.asarray(smooth > 0)
+
+
+def _are_bands(cards: list[Array], shape: tuple[int, ...]) -> bool:
+    """What runs from edge to edge of the picture is part of one card, unless several such fill it side by side."""
+    size = np.array(shape[1::-1])
+    if not any((np.ptp(corners.clip(0, size), axis=0) > 0.975 * size).any() for corners in cards):
+        return False
+    areas = [cv2.contourArea(corners) / size.prod() for corners in cards]
+    return not (len(cards) > 1 and 0.93 < sum(areas) < 1.01 and max(areas) < 1.1 * min(areas))
+
+
+def _edged(cards: list[Array], edges: Array) -> float:
+    """The share of the cards' outlines that the picture shows."""
+    rim = np.zeros(edges.shape, np.uint8)
+    cv2.polylines(rim, [corners.round().astype(np.int32) for corners in cards], True, (1,))
+    return float(edges[rim > 0].mean()) if rim.any() else 0.0
+
+
 def _cards_in(mask: Array, seams: Array) -> list[Array]:
     closed = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     cards: list[Array] = []
     for contour in cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
         if cv2.contourArea(cv2.convexHull(contour)) < MIN_SHARE / 2 * mask.size:
             continue
-        parts = [_corners(part, mask.size) for part in separated(contour, seams)]
+        parts = [_corners(part, mask.size) for part in separated(_without_dust(contour, mask.shape), seams)]
         found = [part for part in parts if part is not None]
-        if len(found) == len(parts) and _alike(found):
+        if len(found) == len(parts) > 1 and _alike(found):
             cards += found
         elif (whole := _corners(contour, mask.size)) is not None:
             cards.append(whole)
@@ -107,6 +141,15 @@ def _cards_in(mask: Array, seams: Array) -> list[Array]:
         for card in cards
     ]
     return [card for card, holders in zip(cards, inside, strict=True) if not any(holders)]
+
+
+def _without_dust(contour: Array, shape: tuple[int, ...]) -> Array:
+    """A speck at a card's edge makes notches like those between two cards."""
+    solid = np.zeros(shape, np.uint8)
+    cv2.drawContours(solid, [contour], -1, (1,), -1)
+    opened = cv2.morphologyEx(solid, cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
+    parts = cv2.findContours(opened, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    return parts[0] if len(parts) == 1 else contour
 
 
 def _corners(contour: Array, picture_area: int) -> Array | None:
@@ -169,8 +212,11 @@ def _fitted(corners: Array, contour: Array) -> Array:
 
 def _alike(cards: list[Array]) -> bool:
     """A deck's cards are of one size, give or take a photo's perspective."""
-    areas = [cv2.contourArea(card) for card in cards]
-    return max(areas, default=0) <= 1.6 * min(areas, default=0)
+    if not cards:
+        return True
+    sides = np.sort([cv2.minAreaRect(card)[1] for card in cards], axis=1)
+    areas = sides.prod(axis=1)
+    return bool(areas.max() <= 1.6 * areas.min() and (sides.max(axis=0) <= 1.4 * sides.min(axis=0)).all())
 
 
 def _clockwise(corners: Array) -> Array:

@@ -5,9 +5,11 @@ A card has many labels and numbers with no word around them, and those Tesseract
 
 import re
 import unicodedata
+from itertools import pairwise
 
 import numpy as np
 
+from estdata.cards.signs import TALL, Signs, letter_boxes, with_true_case
 from estdata.documents.letter_shapes import ALIKE, CHARACTERS, Match, match_shape, shortfall
 from estdata.documents.scan import INK_LEVEL, Array, components
 from estdata.documents.segments import Snippet
@@ -18,13 +20,11 @@ CLEAR_LEAD = 0.05
 UNLIKE = 0.07
 HALF_SURE = 60
 """Enough for a card's number, too little for an option."""
-_TALL = re.compile(r"[^\W_]|[()\[\]{}/%?!#£€©$&§+|]")
-_SPACE = 0.36
-"""In capital heights. Tesseract often closes the space between a number and its unit."""
+_UNITS = "ghmst"
 
 
 def proofed(snippet: Snippet, read: list[OcrWord], size: float) -> list[OcrWord]:
-    boxes = snippet.boxes[np.argsort(snippet.boxes[:, 0])]
+    boxes = letter_boxes(snippet)
     if snippet.letters == 1:
         return _lone(snippet, boxes[0], read)
     if number := _hashed_number(snippet, boxes, read) or _misread_number(snippet, boxes, read):
@@ -33,27 +33,43 @@ def proofed(snippet: Snippet, read: list[OcrWord], size: float) -> list[OcrWord]
         return read
     middles = (boxes[:, 0] + boxes[:, 2]) / 2
     outside = np.array([np.maximum(word.left - middles, middles - word.left - word.width) for word in read])
-    counts = [len(_TALL.findall(word.text)) for word in read]
+    counts = [len(TALL.findall(word.text)) for word in read]
     # Tesseract's boxes are rough, so the letters are counted off wherever their number is right.
     counted = sum(counts) == len(boxes)
-    owners = np.repeat(np.arange(len(read)), counts) if counted else outside.argmin(axis=0)
+    owners = np.repeat(np.arange(len(read)), counts) if counted else _at_spaces(outside.argmin(axis=0), boxes)
     missed = outside.min(axis=0) > 0.3 * size if sum(counts) < len(boxes) else np.zeros(len(boxes), bool)
     if sum(counts) < len(boxes) <= 4 and not missed.any() and _begins_with(snippet, boxes, read):
         missed = np.arange(len(boxes)) >= sum(counts)
+    signs = Signs(snippet, size)
+    parts = [part for at, word in enumerate(read) for part in signs.parted(word, boxes[(owners == at) & ~missed])]
     words = [
-        part for at, word in enumerate(read) for part in _checked(snippet, word, boxes[(owners == at) & ~missed], size)
+        checked
+        for word, (_, own) in zip(with_true_case(parts), parts, strict=True)
+        for checked in _checked(snippet, signs.mended(word, own), own, size)
     ]
     for box in boxes[missed]:
         if len(boxes) <= 5 and (found := _lone(snippet, box, [])):
             words += found
         elif box[2] - box[0] > 0.15 * size:
-            nearest = int(np.argmin([abs(word.left + word.width / 2 - box[0]) for word in words]))
-            words[nearest] = words[nearest]._replace(confidence=0)
+            for at in np.argsort([max(word.left - box[2], box[0] - word.left - word.width) for word in words])[:2]:
+                words[at] = words[at]._replace(confidence=0)
     words.sort(key=lambda word: word.left)
-    words[1:] = [_capital_i(snippet, word, boxes) for word in words[1:]]
+    words[1:] = [_seconds(snippet, before, _capital_i(snippet, word, boxes), boxes) for before, word in pairwise(words)]
     if words[0].text[0].isalnum() and _opens_with_low_quote(snippet, boxes[0], size):
         words[0] = words[0]._replace(text="„" + words[0].text)
-    return words
+    # The low quotation mark that a word was given may also have been read, as a sign by itself.
+    return [a for a, b in pairwise(words) if not (b.text[0] == "„" and not a.text.strip(',.„»"'))] + words[-1:]
+
+
+def _at_spaces(owners: Array, boxes: Array) -> Array:
+    """Each box's word, with the words' borders moved by a letter where the gap is much wider there."""
+    gaps, moved = boxes[1:, 0] - boxes[:-1, 2], owners.copy()
+    for at in np.flatnonzero(np.diff(owners) > 0):
+        if at + 1 < len(gaps) and gaps[at + 1] > 2 * max(gaps[at], 2) and owners[at + 2] == owners[at + 1]:
+            moved[at + 1] = owners[at]
+        elif at and gaps[at - 1] > 2 * max(gaps[at], 2) and owners[at - 1] == owners[at]:
+            moved[at] = owners[at + 1]
+    return moved
 
 
 def likeness(snippet: Snippet) -> float:
@@ -81,10 +97,12 @@ def _is_clear(match: Match) -> bool:
 def _lone(snippet: Snippet, box: Array, read: list[OcrWord]) -> list[OcrWord]:
     """A word of one character is sure if Tesseract and its shape agree, or if only its shape makes sense of it."""
     match = _match(snippet, box)
-    if match.likeness < ALIKE:
-        return read
     text = "".join(word.text for word in read)
     core = text.strip(".,:;")
+    if len(read) == len(core) == 1 and core in _UNITS and shortfall(_picture(snippet, box), core) < 0.005:
+        return [read[0]._replace(confidence=max(read[0].confidence, SURE))]
+    if match.likeness < ALIKE:
+        return read
     left, top, right, bottom = map(int, box)
     word = OcrWord(match.character, SURE, left, top, right - left, bottom - top)
     stop = text[len(text.rstrip(".,:;")) :] if core else ""
@@ -101,12 +119,21 @@ def _lone(snippet: Snippet, box: Array, read: list[OcrWord]) -> list[OcrWord]:
 
 
 def _checked(snippet: Snippet, word: OcrWord, boxes: Array, size: float) -> list[OcrWord]:
-    tall = list(_TALL.finditer(word.text))
+    tall = list(TALL.finditer(word.text))
     is_initial = bool(re.fullmatch(r"[^\W\dA-Fa-f]\.", word.text))
-    if len(boxes) == 1 and len(word.text) <= 2 and tall and not is_initial and boxes[0, 2] - boxes[0, 0] < 1.15 * size:
+    is_lone = len(boxes) == 1 and len(word.text) <= 2 and not re.fullmatch(r"(\d)(?!\1)\d", word.text)
+    if is_lone and tall and not is_initial and boxes[0, 2] - boxes[0, 0] < 1.15 * size:
         return _lone(snippet, boxes[0], [word])
+    if len(tall) < len(boxes) and word.text.isdecimal():
+        matches = [_match(snippet, box) for box in boxes]
+        are_digits = all(match.character.isdecimal() and _is_clear(match) for match in matches)
+        return [word._replace(text="".join(m.character for m in matches) if are_digits else word.text, confidence=0)]
+    if len(tall) + 1 == len(boxes) and word.text[0] == ")" and _is_clear(label := _match(snippet, boxes[0])):
+        return [word._replace(text=label.character + word.text, left=int(boxes[0, 0]))]
     if len(tall) != len(boxes):
         return [word]
+    if (meant := _meant(snippet, word.text, boxes)) != word.text:
+        return [word._replace(text=meant, confidence=0)]
     # A label's place in its list vouches for it.
     own = list(zip((found[0] for found in tall), boxes, strict=True))[bool(re.match(r"\w[).:]\d+$|\w\)", word.text)) :]
     letters = [(character, box) for character, box in own if character.isalnum()]
@@ -118,14 +145,14 @@ def _checked(snippet: Snippet, word: OcrWord, boxes: Array, size: float) -> list
     elif letters and all(digit.isdecimal() and _match(snippet, box).character == digit for digit, box in letters):
         is_whole = re.fullmatch(r"(?:\(?\w[).:])?\d+[%?]?", word.text)
         word = word._replace(confidence=max(word.confidence, SURE)) if is_whole else word
-    for at in range(1, len(tall)):
-        cut, left = tall[at].start(), int(boxes[at, 0])
-        if re.fullmatch(r"\d[^\W\d_]", word.text[cut - 1 : cut + 1]) and left - boxes[at - 1, 2] > _SPACE * size:
-            return [
-                word._replace(text=word.text[:cut], width=int(boxes[at - 1, 2]) - word.left),
-                word._replace(text=word.text[cut:], left=left, width=word.left + word.width - left),
-            ]
     return [word]
+
+
+def _meant(snippet: Snippet, text: str, boxes: Array) -> str:
+    """A bracket that closes nothing may be the 1 of a number or the initial J."""
+    if re.fullmatch(r"\d+[]|l]", text) and _match(snippet, boxes[-1], "1])").character == "1":
+        return text[:-1] + "1"
+    return "J." if re.fullmatch(r"[])}]\.", text) else text
 
 
 def _capital_i(snippet: Snippet, word: OcrWord, boxes: Array) -> OcrWord:
@@ -138,6 +165,14 @@ def _capital_i(snippet: Snippet, word: OcrWord, boxes: Array) -> OcrWord:
     ):
         return word._replace(text=word.text.replace("1", "I"), confidence=0)
     return word
+
+
+def _seconds(snippet: Snippet, before: OcrWord, word: OcrWord, boxes: Array) -> OcrWord:
+    """After a number, a 5 that is lower than it is the s of seconds. It stays doubted."""
+    if word.text != "5" or not before.text[-1].isdecimal() or word.left < boxes[-1, 0] - 3:
+        return word
+    heights = boxes[-2:, 3] - boxes[-2:, 1]
+    return word._replace(text="s", confidence=0) if heights[-1] < 0.85 * heights[0] else word
 
 
 def _is_unlike(snippet: Snippet, box: Array, character: str) -> bool:
@@ -153,8 +188,10 @@ def _is_unlike(snippet: Snippet, box: Array, character: str) -> bool:
 
 def _has_space(text: str, boxes: Array, size: float) -> bool:
     """Whether two words may have been read as one."""
-    gaps = np.sort(boxes[1:, 0] - boxes[:-1, 2])
-    return text.isalpha() and len(gaps) > 2 and gaps[-1] > max(0.3 * size, 2 * gaps[-2])
+    gaps, steps = np.sort(boxes[1:, 0] - boxes[:-1, 2]), np.diff(boxes[:, 0] + boxes[:, 2])
+    # A typewriter face has wide gaps beside narrow letters, but even steps.
+    is_even = len(steps) > 2 and steps.max() < 1.2 * np.median(steps)
+    return text.isalpha() and len(gaps) > 2 and gaps[-1] > max(0.3 * size, 2 * gaps[-2]) and not is_even
 
 
 def _ends_in_g(text: str, boxes: Array, size: float) -> bool:
@@ -165,7 +202,7 @@ def _ends_in_g(text: str, boxes: Array, size: float) -> bool:
 
 def _begins_with(snippet: Snippet, boxes: Array, read: list[OcrWord]) -> bool:
     """Whether what was read is the first of the boxes, so that the last ones were passed over."""
-    tall = _TALL.findall("".join(word.text for word in read))
+    tall = TALL.findall("".join(word.text for word in read))
     pairs = zip(tall, boxes, strict=False)
     return bool(tall) and all(c in "()" or _match(snippet, box).character.lower() == c.lower() for c, box in pairs)
 

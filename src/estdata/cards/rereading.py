@@ -6,6 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from estdata.cards.signs import ONE_SHAPE
 from estdata.documents.segments import Snippet
 from estdata.documents.snippet_ocr import Words, certainty, read_snippets
 from estdata.documents.tesseract import OcrWord, Tesseract
@@ -48,4 +49,5 @@ def _compared(word: OcrWord, other: list[OcrWord]) -> OcrWord:
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text)
+    """Whether an O or an S is a capital is settled later, by its height."""
+    return re.sub(r"[\W_]", "", text).translate(str.maketrans(ONE_SHAPE, ONE_SHAPE.lower()))

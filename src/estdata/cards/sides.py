@@ -1,6 +1,7 @@
 """What a face says: its number, its questions and its answers."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -39,6 +40,12 @@ class Side:
     questions: list[tuple[Draft, int]] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
     headings: dict[Draft, list[Line]] = field(default_factory=dict)
+    ends: dict[int, str] = field(default_factory=dict)
+    """For a two-way card whose ends differ, the number at each turn's end. An end that has none has an empty one."""
+
+    def same_ends(self, other: "Side") -> bool:
+        """Whether the print shows which end of the other side belongs to which end of this one."""
+        return bool(self.ends) and set(self.ends.values()) == set(other.ends.values())
 
 
 def read_sides(faces: Sequence[Face], language: Language) -> list[Side]:
@@ -51,9 +58,23 @@ def read_sides(faces: Sequence[Face], language: Language) -> list[Side]:
             _read_half(side, half, with_plain_labels(trimmed.lines), language)
         numbers = {number for _, trimmed in halves for number in trimmed.numbers}
         side.number = numbers.pop() if len(numbers) == 1 else None
+        ends = {half.turn: "".join(trimmed.numbers[:1]) for half, trimmed in halves}
+        side.ends = ends if len(set(ends.values())) == 2 else {}
         sides.append(side)
+    _settle_ends(sides)
     doubt_headings({draft: lines for side in sides for draft, lines in side.headings.items()})
     return sides
+
+
+def _settle_ends(sides: list[Side]) -> None:
+    """Ends differ by design on nearly every card of a deck, and by a misread number on a few."""
+    two_way = sum(len(side.face.halves) == 2 for side in sides)
+    kinds = Counter(all(side.ends.values()) for side in sides if side.ends)
+    for side in sides:
+        if side.ends and (two_way < 4 or kinds[all(side.ends.values())] < 0.75 * two_way):
+            side.ends = {}
+        elif side.ends and all(side.ends.values()):
+            side.number = min(side.ends.values(), key=int)
 
 
 def _read_half(side: Side, half: Half, lines: list[Line], language: Language) -> None:

@@ -38,6 +38,9 @@ def _notches(contour: Array) -> list[int]:
     bend = np.arctan2(-sign * cross + 1e-3, (before * after).sum(axis=1))
     sharpest = np.max([np.roll(bend, step) for step in range(-7, 8)], axis=0)
     found = np.flatnonzero((bend > 0.4) & (bend >= sharpest))
+    # Where a shadow or a printed rule ends, the side only has a step.
+    hull = cv2.convexHull(contour)
+    found = found[[cv2.pointPolygonTest(hull, points[at].tolist(), True) > 2.5 for at in found]]
     return sorted(map(int, found[np.argsort(-bend[found])][:24]))
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
 
+from estdata.cards.bullets import BULLET, DASH, is_bullet
 from estdata.cards.faces import Face, Half
 from estdata.documents.labels import label_of
 from estdata.documents.model import Line
@@ -54,16 +55,27 @@ class Trim:
                         trimmed.numbers.append(number)
                 elif misread and (number or _is_unsure(cell)) and self._is_turned_number(cell, asks):
                     continue
-                elif not self._is_title(cell) and not _is_smudge(cell):
+                elif is_bullet(cell.words[0]) or not self._is_left_out(cell, half.lines):
                     words += cell.words
             trimmed.lines += [line.part(words)] if words else []
         return trimmed
 
     def _find_titles(self, faces: Sequence[Face]) -> list[str]:
-        counts = Counter(text for face in faces for text in {cell.text for cell, _ in _cells(face)})
+        counts = Counter(
+            text for face in faces for text in {c.text for c, lines in _cells(face) if not _is_text(c, lines)}
+        )
+        # Where the options are yes and no, the answers repeat too.
+        options = {c.text.partition(" ")[2] for face in faces for c, _ in _cells(face) if _is_label(c.words[0].text)}
         repeated = [text for text, count in counts.items() if count >= max(3, 0.3 * len(faces)) and len(text) > 4]
         answer = self._language.regex("answer")
-        return [text for text in repeated if not label_of(text.split()[0]) and not answer.match(text)]
+        return [
+            text
+            for text in repeated
+            if not _is_label(text.split()[0]) and not answer.match(text) and text not in options
+        ]
+
+    def _is_left_out(self, cell: Line, lines: list[Line]) -> bool:
+        return _is_smudge(cell) or (self._is_title(cell) and not _is_text(cell, lines))
 
     def _is_title(self, cell: Line) -> bool:
         return bool(process.extractOne(cell.text, self._titles, scorer=fuzz.ratio, score_cutoff=80))
@@ -132,6 +144,25 @@ def _at_edge(cell: Line) -> bool:
 def _stands_apart(cell: Line, lines: list[Line]) -> bool:
     """It is no part of a list or a paragraph."""
     return not _LABELLED.match(cell.text) and not any(0 < cell.base - line.base < 1.9 * cell.size for line in lines)
+
+
+def _is_label(text: str) -> bool:
+    return text in (BULLET, DASH) or bool(label_of(text))
+
+
+def _is_text(cell: Line, lines: list[Line]) -> bool:
+    """An option that many questions have, or the words that many begin with, repeats as a title does."""
+    for line in lines:
+        if cell.words[0] in line.words[1:]:
+            before = line.words[line.words.index(cell.words[0]) - 1]
+            if _is_label(before.text) and not before.text.isdecimal() and cell.x0 - before.x1 < 3 * cell.size:
+                return True
+        elif 0 < line.base - cell.base < 1.6 * cell.size and line.text[:2].islower() and line.text[:2].isalpha():
+            return True
+    above = [line for line in lines if 0 < cell.base - line.base < 1.9 * cell.size]
+    return any(abs(line.x0 - cell.x0) < 0.3 * cell.size and not line.text.isupper() for line in above) and any(
+        line.text.endswith("?") and line.base < cell.base for line in lines
+    )
 
 
 def _is_unsure(cell: Line) -> bool:

@@ -179,6 +179,8 @@ def _take_dotted_lines(ink: Array, stats: Array, size: float) -> list[tuple[str,
         evenly = np.ptp(np.diff(stats[chain, 0])) < 0.3 * size
         # The dots of jää stand in a row too, but with letters right under them.
         over_letters = ink[y + height + 2 : y + height + int(0.4 * size), x0:x1].mean() > 25
+        if len(chain) < 10 and y > size:
+            over_letters |= ink[y - int(0.4 * size) : y - 2, x0:x1].mean() > 25  # upside down
         if (evenly or len(chain) > 8) and not over_letters:
             lines.append(("......", Shape(float(x0), float(y), float(x1 + width), float(y + height), "rule")))
             stats[chain] = 0

@@ -11,6 +11,7 @@ from estdata.items import Flag
 
 LOW_CONFIDENCE = 70
 _BARE = str.maketrans("õäöüšžÕÄÖÜŠŽ6IT", "oaouszOAOUSZoll")
+_PLAIN = str.maketrans("õäöüšž", "oaousz")
 _PUNCTUATION = '.,;:?!()„“”"'
 # Digits among letters (H2504 for H₂SO₄), a capital inside a word (HiIV), signs that stand in for others,
 # an l in a Roman numeral, and a label's dash on an initial.
@@ -50,8 +51,12 @@ def ocr_doubts(words: Iterable[Word], lang: str, sure: Container[str] = (), plai
     ]
     flags = [Flag(code="ocr-doubt", reason=f"OCR is unsure of: {', '.join(unsure[:5])}.")] if unsure else []
     spelled = (part for word in read if not word.text.endswith("-") for part in re.findall(r"[^\W_]{2,}", word.text))
+    # A card's words were checked for accents that OCR passed over, so a sure Tove is no Tõve.
+    names = {w.text.strip(_PUNCTUATION) for w in read if plain_words and (w.confidence or 0) >= 90 and w.text.istitle()}
     slips = [
-        f"{word} ({near}?)" for word in dict.fromkeys(spelled) if lang == "et" and (near := _known_neighbour(word))
+        f"{word} ({near}?)"
+        for word in dict.fromkeys(spelled)
+        if lang == "et" and (near := _known_neighbour(word)) and not (word in names and word == near.translate(_PLAIN))
     ]
     if slips:
         flags.append(
@@ -63,7 +68,8 @@ def ocr_doubts(words: Iterable[Word], lang: str, sure: Container[str] = (), plai
 def _is_unsure(word: Word, lang: str, sure: Container[str], plain_words: bool) -> bool:
     label, core = label_of(word.text), word.text.strip(_PUNCTUATION)
     if label and label.wrapper:
-        return False  # its place in the list vouches for it
+        # Its place in the list vouches for it, but a card's I. in `I. mail` is in no list.
+        return plain_words and word.confidence == 0 and label.name in ("I", "1")
     in_capitals = (
         plain_words
         and lang == "et"
@@ -91,7 +97,8 @@ def _is_strange(text: str) -> bool:
 def _known_neighbour(word: str) -> str | None:
     if len(word) == 2:
         # Vabamorf takes most pairs of letters for abbreviations.
-        return next((near for near in _neighbours(word) if near in _SHORT_WORDS and word not in _SHORT_WORDS), None)
+        alike = (*_neighbours(word), word.replace("e", "o"))
+        return next((near for near in alike if near in _SHORT_WORDS and word not in _SHORT_WORDS), None)
     if word.isdecimal() or _is_estonian(word):
         return None
     # Vabamorf does not know most names, and nearly any name is a letter away from some word.
