@@ -184,6 +184,9 @@ def test_every_other_question_may_be_lettered_from_f(tmp_path):
     [
         ["Küsimus 1: seekord sobib B.", "Küsimus 2: seekord sobib A.", "Küsimus 3: seekord sobib C."],
         ["1 B • 2 A • 3 C"],
+        ["1. B – 2. A – 3. C"],
+        ["1\tThe only right one is B (Tallinn)", "2\tThe only right one is A (Riia)", "3\tThe only right one is C"],
+        ["Nr\t1\t2\t3", "A\t\t×", "B\t×", "C\t\t\t×"],
         ["1. B √√", "2. A √√", "3. C √√"],
         ["Nr\ta\tb\tc", "1\t\t•", "2\t•", "3\t\t\t•"],
     ],
@@ -215,7 +218,9 @@ def six(head="{n}. {stem}", tail=()):
 SIX_ASKED = [f"Mis on linn {n}?" for n in range(1, 7)]
 
 
-@pytest.mark.parametrize("head", ["{n}. {stem}\t\t\t\t1 Pkt.", "{n}. {stem}\t\t\t\tVastus", "{n}. {stem} (2 bd)"])
+@pytest.mark.parametrize(
+    "head", ["{n}. {stem}\t\t\t\t1 Pkt.", "{n}. {stem}\t\t\t\tVastus", "{n}. {stem}\t\t\t\t 1", "{n}. {stem} (2 bd)"]
+)
 def test_what_every_question_has_at_its_end_is_left_out(tmp_path, head):
     assert asked(read(tmp_path, six(head))) == SIX_ASKED
 
@@ -280,3 +285,13 @@ def test_a_title_in_two_blocks_does_not_make_columns_of_options(tmp_path):
     title = ["*Haridusministeerium\t\tGümnaasiumi lõpueksam aastal kakstuhat", "\t\tAega on kokku viiskümmend minutit"]
     paper = [line for n in range(1, 6) for line in (f"{n}. Mis see on?", "A. üks\tB. kaks\tC. kolm\tD. neli")]
     assert [len(c.content.options) for c in read(tmp_path, [*title, *paper]).candidates] == [4] * 5
+
+
+def test_the_markers_box_before_the_points_is_no_option(tmp_path):
+    paper = [f"{line}\t\t\t\t☐   1 p" if line[0].isdigit() else f"☐ {line[3:]}" for line in CAPITALS]
+    assert options(read(tmp_path, paper)) == ["Tartu", "Tallinn", "Narva"]
+
+
+def test_a_key_that_names_each_question_down_two_columns(tmp_path):
+    key = ["*Vastused", *(f"Küsimus {n}\ta)\tKüsimus {n + 3}\tb)" for n in (1, 2, 3))]
+    assert answers(read(tmp_path, six(), key=key)) == [0, 0, 0, 1, 1, 1]

@@ -177,7 +177,9 @@ def _bands(rules: _Rules, fragments: list[Line], x: float) -> list[_Band]:
             return False  # a line that overruns its column
         return f.x1 > x + 0.3 * f.size or _labels_what_follows(f, fragments)
 
-    near = [f for f in fragments if f.x1 >= x - 1.5 * f.size and f.x0 < x - 0.8 * f.size]
+    near = [
+        f for f in fragments if f.x1 >= x - (3.5 if len(f.words) == 1 else 1.5) * f.size and f.x0 < x - 0.8 * f.size
+    ]
     walls = [(f.base - 0.45 * f.size, f.base + 0.45 * f.size) for f in near if crosses(f)]
     walls += [(y, y) for y in rules.heights_at(x)]
     walls.sort()
@@ -275,7 +277,7 @@ def _are_last_lanes(rows: list[Line]) -> bool:
     """Whether these rows go on with many questions' options, and begin none."""
     names = []
     for label in filter(None, map(_label, rows)):
-        if label.name == "A" or label.kind in ("digit", "tick"):
+        if label.name in ("A", "1") or label.kind == "tick" or (label.kind == "digit" and int(label.name) > 5):
             return False
         names.append(label.name)
     return len(names) - len(set(names)) > 2

@@ -13,13 +13,13 @@ _NUMBER_AND_LETTER = re.compile(r"(\d{1,3})[.)] \(?[A-Ha-h][.)] ")
 
 def key_start(layout: Layout) -> int:
     """The line that heads a key or an answer sheet at the end of the paper, or else the number of lines."""
-    return min(_titled_key(layout), _sheet_start(layout))
+    return _sheet_start(layout, _titled_key(layout))
 
 
-def _sheet_start(layout: Layout) -> int:
+def _sheet_start(layout: Layout, stop: int) -> int:
     """An answer sheet has rows of a number and bare letters, and no question comes after it."""
-    lines = layout.lines
-    last = next((run.last for run in reversed(layout.runs) if _is_worded(run)), len(lines))
+    lines = layout.lines[:stop]
+    last = next((run.last for run in reversed(layout.runs_in(range(stop))) if _is_worded(run)), len(lines))
     rows = [index for index in range(last + 1, len(lines)) if _SHEET_ROW.fullmatch(lines[index].text)]
     if len(rows) < MIN_ANSWER_LINES or lines[rows[0]].page is lines[last].page:
         return len(lines)

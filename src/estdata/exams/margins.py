@@ -10,6 +10,7 @@ from estdata.documents.model import Line, Page, enclosing
 from estdata.documents.prose import SENTENCE_END
 from estdata.documents.rows import rows_of
 from estdata.exams.layout import AT_MOST
+from estdata.exams.markers import label_is_box
 from estdata.languages import Language
 
 RIGHT_MARGIN = 0.75
@@ -72,8 +73,13 @@ def _is_its_text(text: Line, box: Line) -> bool:
 
 def _is_an_option(fragment: Line, page: Page) -> bool:
     """`D. 4 points` in a row of options."""
-    before = (f for f in page.fragments if abs(f.base - fragment.base) < 2 and 0 < fragment.x0 - f.x1 < 3 * f.size)
-    return any(label_of(f.words[-1].text) and len(f.words) == 1 for f in before)
+    row = [f for f in page.fragments if abs(f.base - fragment.base) < 0.4 * fragment.size and f is not fragment]
+    labels = [
+        label for f in row if len(f.words) == 1 and 0 < fragment.x0 - f.x1 < 3 * f.size if (label := label_of(f.text))
+    ]
+    # A lone box before the points is for the marker.
+    boxes = sum(label_is_box(f.words[0].text) for f in row)
+    return any(label.kind != "tick" or boxes > 1 for label in labels)
 
 
 def _in_one_lane(room: Line, score: Line) -> bool:
@@ -83,16 +89,33 @@ def _in_one_lane(room: Line, score: Line) -> bool:
 
 
 def remove_captions(pages: Sequence[Page], language: Language) -> None:
-    """Take out what most questions have at the right end of their first line: `Answer`, or points in any words."""
+    """Take out what most questions have at the right end of their first line: `Answer`, or its points."""
     found: dict[tuple[str, int], list[Line]] = defaultdict(list)
     for page in pages:
         for f in (f for f in page.fragments if f.x0 > RIGHT_MARGIN * page.width and len(f.words) < 4):
             is_caption = _SHORT_AMOUNT.fullmatch(f.text) or language.means(f.text, "answer", "points")
             if is_caption and not _is_an_option(f, page) and _is_on_a_numbered_line(f, page):
                 found[_wording(f), round(f.x1 / 10)].append(f)
+            elif len(f.text) == 1 and f.text.isdecimal() and _is_a_lone_mark(f, page):
+                found["#", round(f.x1 / 10)].append(f)
     gone = {f for own in found.values() if len(own) > max(4, 2 * len({f.text for f in own})) for f in own}
+    edges = {(f.text, round(f.x1)) for f in gone}
     for page in pages if gone else ():
-        page.fragments = [fragment for fragment in page.fragments if fragment not in gone]
+        # A full line may run up to its points.
+        kept = (f for f in page.fragments if f not in gone)
+        page.fragments = [
+            f.part(f.words[:-1])
+            if f.words[1:] and (f.words[-1].text, round(f.x1)) in edges and f.words[-2].text[-1] in ".?:"
+            else f
+            for f in kept
+        ]
+
+
+def _is_a_lone_mark(digit: Line, page: Page) -> bool:
+    """Whether it stands at the edge, beside a sentence, with no other cell between."""
+    row = [f for f in page.fragments if abs(f.base - digit.base) < 0.5 * digit.size and f is not digit]
+    last = max(row, key=lambda fragment: fragment.x1, default=digit)
+    return digit.x0 > 0.85 * page.width and last.x1 < digit.x0 and len(last.text) > 3 and last.x0 < 0.3 * page.width
 
 
 def _is_on_a_numbered_line(caption: Line, page: Page) -> bool:

@@ -95,7 +95,8 @@ def find_runs(lines: Sequence[Line], headings: Container[int] = (), answers: Con
     for index, line in enumerate(lines):
         depth += MAX_LINES_BETWEEN + 1 if index in headings else len(line.text) > 12
         for style, marker in chain(_markers(index, line), _roman_markers(index, line)) if index not in answers else ():
-            marker.depth, marker.last_number = depth, last_number
+            is_outdented = last_number >= 0 and lines[last_number].indent < marker.x + 2
+            marker.depth, marker.last_number = depth, last_number if is_outdented else -1
             styles[style].append(marker)
         if line.text[0].isdigit() and line.indent < 2 * line.size and _STARTS_NUMBERED.match(line.text):
             last_number = index

@@ -94,7 +94,8 @@ def ordinals_as_numbers(lines: Sequence[Line], language: Language) -> list[Numbe
     headings = [
         (index, line)
         for index, line in enumerate(lines)
-        if len(line.words) == 2 and line.words[0].style.bold and line.words[0].text.isalpha() and len(line.cells()) == 1
+        if len(line.words) == 2 and line.words[0].text.isalpha() and len(line.cells()) == 1
+        if line.words[0].style.bold or line.text.isupper()
         if language.means(line.words[1].text, "task") and not language.means(line.words[0].text, "example")
     ]
     if len(headings) < 2 or len({line.text for _, line in headings[:2]}) < 2:

@@ -5,13 +5,13 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from estdata.documents.cells import walls_of
 from estdata.documents.drawings import CROSSES
 from estdata.documents.labels import fold_letters, label_of
 from estdata.documents.model import Line, Word, enclosing
-from estdata.exams.keys.across import AnswerRow, answer_rows, numbers_across
+from estdata.exams.keys.across import MAX_ANSWER_ROWS, AnswerRow, answer_rows, numbers_across
 from estdata.exams.keys.headings import Heading, version_headings
 from estdata.exams.keys.restated import Statements
 from estdata.exams.keys.starts import Starts
@@ -102,7 +102,13 @@ class _Reader:
     def read(self) -> list[Entry]:
         at = 0
         while at < len(self.rows):
-            at += self._read_across(at) or self._read_solution(at) or self._read_each_version(at) or self._read_row(at)
+            at += (
+                self._read_crosses(at)
+                or self._read_across(at)
+                or self._read_solution(at)
+                or self._read_each_version(at)
+                or self._read_row(at)
+            )
         entries = [entry for entry in self.entries if entry not in self.under_several] + self._by_version()
         return sorted(entries, key=lambda entry: entry.place)
 
@@ -127,6 +133,19 @@ class _Reader:
         repeats = [plain_name(cell.words[0].text) for cell in cells] == names
         repeats = repeats and all(len(cell.words) > 2 and is_letter(cell.words[0]) for cell in cells)
         return [word for cell in cells for word in cell.words[1:]] if repeats else row.words
+
+    def _read_crosses(self, at: int) -> int:
+        """A grid with a column for each question and a row for each option."""
+        numbers = numbers_across(self.rows[at], bool(self.tasks))
+        below = self.rows[at + 1 : at + 1 + MAX_ANSWER_ROWS] if numbers else []
+        rows = list(takewhile(lambda row: not number_of(row.words[0].text) and _is_cross(row.words[-1].text), below))
+        crosses = [(row, word) for row in rows for word in row.words[1:] if _is_cross(word.text)]
+        if len(rows) < 2 or len(crosses) != len(numbers):
+            return 0
+        for row, cross in crosses:
+            number = min(numbers, key=lambda number: distance(number, cross))
+            self._add(number, [row.part([cross])], row, (at, 0, number.x0)).fields = [row.cells(0.9)[0].text]
+        return 1 + len(rows)
 
     def _read_across(self, at: int) -> int:
         row = self.rows[at]

@@ -14,7 +14,7 @@ from estdata.exams.keys.variants import Variant, plain_name
 from estdata.languages import Language
 
 _CODE = re.compile(r"[A-Z]*\d[\w./ ]*")
-_PHRASE = re.compile(r"((?:[^\W\d]{2,}[:.]? ){1,6}?)(\(?[A-Ha-h])(?:[.)]|$)")
+_PHRASE = re.compile(r"((?:[^\W\d]{2,}[:.]? ){1,6}?)(\(?[A-Ha-h])(?:[.),]|$| [(–-])")
 Address = tuple[str | None, str]
 T = TypeVar("T", Draft, Entry)
 

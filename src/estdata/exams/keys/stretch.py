@@ -94,20 +94,20 @@ class Stretch:
                 if ways:
                     meant = [{draft: meaning.indexes for draft, (_, meaning) in way.items()} for way in ways]
                     return ways[0] if all(own == meant[0] for own in meant) else {}
-            if len(drafts) > 4 and all(len(own) == 1 for own in labels):
-                return self._in_any_order(drafts, [own[0] for own in labels])
+            if len(drafts) > 4 and sum(len(own) == 1 for own in labels) >= 0.9 * len(drafts):
+                return self._in_any_order(drafts, labels)
             if (any(labels) and own[0].isdecimal() and own != counted) or not task:
                 break
         return {}
 
-    def _in_any_order(self, drafts: Sequence[Draft], labels: list[re.Match[str]]) -> dict[Draft, Answer]:
+    def _in_any_order(self, drafts: Sequence[Draft], labels: list[list[re.Match[str]]]) -> dict[Draft, Answer]:
         """Where each number is printed once, the table may run down its columns."""
-        starts = [*sorted(label.start() for label in labels), len(self.text)]
-        answers = {
-            draft: answer
-            for draft, label in zip(drafts, labels, strict=True)
-            if (answer := self._answer(draft, label.end(), starts[bisect_left(starts, label.end())], False))
-        }
+        starts = [*sorted(label.start() for own in labels for label in own), len(self.text)]
+        answers = {}
+        for draft, own in zip(drafts, labels, strict=True):
+            found = (self._answer(draft, label.end(), starts[bisect_left(starts, label.end())], False) for label in own)
+            if len(fitting := [answer for answer in found if answer]) == 1:
+                answers[draft] = fitting[0]
         return answers if len(answers) >= 0.9 * len(drafts) else {}
 
     def whole_lists(self, drafts: Sequence[Draft]) -> dict[int, dict[Draft, Answer]]:
@@ -213,7 +213,7 @@ class Stretch:
             meaning = entry_meaning(draft, entry, self.language, by_place) if fields else None
             if meaning and meaning.annulled and not self.language.mentions(row[:end], "annulled"):
                 return None  # a cross or dash may mean anything here
-            if meaning and not (meaning.doubt and end > min(ends, default=end)):
+            if meaning and not ((meaning.doubt or meaning.annulled) and end > min(ends, default=end)):
                 self._locate(entry, start, start + end)
                 return entry, replace(meaning, doubt=meaning.doubt or entry.doubt)
         return None

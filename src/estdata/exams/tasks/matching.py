@@ -119,7 +119,7 @@ def _invites_matching(task: Task, start: int, asked: EntryList) -> bool:
     is_habit = any(run in boxed and sum(other.style == run.style for other in boxed) > 2 for run in task.runs)
     # Open gaps may be followed by an ordinary question, whose options are for it alone.
     last = asked.entries[-1].whole
-    ends_in_question = last[-1].text.endswith(("?", ":")) and not any(map(has_room, last))
+    ends_in_question = bool(last) and last[-1].text.endswith(("?", ":")) and not any(map(has_room, last))
     below = (line for line in task.layout.lines[asked.end : task.span.stop] if is_answer_grid(line))
     has_grid = any(
         re.findall(r"\w+(?:\.\d+)?", line.text.replace("_", "")) == [e.number for e in asked.entries] for line in below
