@@ -87,7 +87,10 @@ def _leads(mark: Array, letters: Array, size: float) -> bool:
     (near, side), (far, _) = sides
     if not 0.17 * size < near < 2.5 * size or far < max(1.3 * size, 1.3 * near):
         return False
-    beside = row[((row[:, 0] >= x) == side) & (gaps < near + 3 * size)]
+    close = np.flatnonzero(((row[:, 0] >= x) == side) & (gaps < near + 3 * size))
+    beside = row[close[np.argsort(gaps[close])]]
     top, bottom = beside[:, 1], beside[:, 1] + beside[:, 3]
+    if bottom[0] - top[0] > 0.85 * size and min(y - top[0], bottom[0] - y - height) < 0.08 * size:
+        return False  # the stop of an initial, in a typewriter face
     # A full stop stands on the line, which most letters reach and few pass.
     return bool(min(middle - np.percentile(top, 30), np.percentile(bottom, 70) - middle) > 0.17 * size)

@@ -17,7 +17,7 @@ from estdata.languages import Language
 # At either end, a comma for the full stop of an ordinal, or a 1 for the initial I.
 _STRAY_SIGN = re.compile(r"\ufffd|^[])}:;,|°]|^\.(?!\.)|^[-–—] | [-–—]$|^\d+, [^\W\dA-Z]|^1\. ?[A-ZÕÄÖÜŠŽ]")
 # A stop that stands apart from its word, or joins two words, or ends no sentence.
-_SPECK = re.compile(r"(?:^| )[,;](?!,)| [.:]$| \.[^\W\d]|[^\W\d]{4}[.,:][^\W\d]{4}|[^\W\d]{5}\. [a-zõäöü]")
+_SPECK = re.compile(r"(?:^| )[,;](?!,)| [.:]$| \.[^\W\d]|[^\W\d]{4}[.,:][^\W\d]{4}|[^\W\d]{5}[.!] [a-zõäöü]")
 
 
 def read_deck(faces: Sequence[Face], language: Language) -> tuple[Reading, list[Excerpt]]:
@@ -25,6 +25,7 @@ def read_deck(faces: Sequence[Face], language: Language) -> tuple[Reading, list[
     sides = read_sides(faces, language)
     pairs = {side: pair for pair in pair_sides(sides) for side in (pair.first, pair.second)}
     counts = Counter(len(draft.options) for side in sides for draft, _ in side.questions)
+    endings = Counter(draft.question[-1:] for side in sides for draft, _ in side.questions)
     kinds = Counter(fit.kind for side, pair in pairs.items() for fit in pair.fits[side])
     # A C looks the same in both cases.
     said = [answer.texts[0] for side in sides for answer in side.answers]
@@ -56,6 +57,8 @@ def read_deck(faces: Sequence[Face], language: Language) -> tuple[Reading, list[
             if _may_be_upside_down(draft, fit, cases):
                 draft.flag("key-doubt", "The answer stands alone, and upside down it would be another option.")
             _doubt_text(draft, counts)
+            if draft.question[-1:].isalpha() and endings["?"] >= 0.85 * endings.total():
+                draft.flag("ocr-doubt", "The question has no question mark; its end may not have been read.")
             reading.candidates.append(_candidate(draft, fit, language))
         if problem := _unaccounted(side, pair):
             origin = Origin(number=side.number, regions=[side.face.region])
@@ -84,6 +87,8 @@ def _may_be_upside_down(draft: Draft, fit: Fit, cases: Counter[bool]) -> bool:
     text = " ".join(line.text for line in fit.answer.lines) if fit.answer else ""
     if text in ("a", "D"):
         return cases[text.isupper()] < cases[not text.isupper()]
+    # Only a word before it, such as that for the answer, shows which way up a number is.
+    text = fit.answer.lines[0].text if fit.answer else ""
     return turned_number(text) in {option.text for option in draft.options} - {text}
 
 
@@ -97,6 +102,8 @@ def _doubt_text(draft: Draft, counts: Counter[int]) -> None:
         draft.flag("layout", "An option has no letter or digit; its text may not have been read.")
     elif stray := next((option.text for option in draft.options if _STRAY_SIGN.search(option.text)), None):
         draft.flag("ocr-doubt", f"An option has a stray sign: {stray[:40]!r}.")
+    if twice := next((o.text for o in draft.options if o.label.isalpha() and o.text.startswith(f"{o.label} ")), None):
+        draft.flag("ocr-doubt", f"An option's letter may have been read twice: {twice[:40]!r}.")
     if split := next((o.text for o in draft.options if re.fullmatch(r"\d+ \d", o.text)), None):
         draft.flag("ocr-doubt", f"A unit may have been read as a digit: {split!r}.")
     if any(len(re.findall('[„“”"«»]', text)) % 2 for text in (draft.question, *(o.text for o in draft.options))):

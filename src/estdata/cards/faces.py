@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from estdata.cards.badges import without_badges, without_frames
+from estdata.cards.badges import without_badges, without_frames, without_ornaments
 from estdata.cards.bullets import with_bullets, without_bullets
 from estdata.cards.loners import lies_sideways, with_small_loners
 from estdata.cards.outline import Outline, find_outlines
@@ -80,11 +80,14 @@ def _read_face(rgb: Array, outline: Outline, to_display: Matrix, number: int, na
     ]
     if not upright.snippets:
         return face
+    if sum(snippet.letters for snippet in upright.snippets) < 12:
+        # Beside a few large letters, a card's number would pass for specks.
+        upright.size = min([upright.size, *(1.5 * s.height for s in upright.snippets if s.letters > 1)])
     flipped = upside_down(upright, width, height)
     # Tesseract's own orientation detection fails on so little text; reading both ways and comparing does not.
     words = read_snippets(upright.snippets + flipped.snippets, upright.size, tesseract)
     rules = [shape.y0 for shape in upright.shapes if shape.kind == "rule" and shape.width > 0.2 * width]
-    is_upright = _ways_up(upright.snippets, flipped.snippets, words, rules)
+    is_upright = _ways_up(upright.snippets, flipped.snippets, words, rules, height)
     chosen = {
         a if up else b: words[a if up else b]
         for a, b, up in zip(upright.snippets, flipped.snippets, is_upright, strict=True)
@@ -105,7 +108,8 @@ def _read_face(rgb: Array, outline: Outline, to_display: Matrix, number: int, na
 def evened(card: Array) -> Gray:
     """A card's print as plain dark letters on white."""
     gray = cv2.cvtColor(card, cv2.COLOR_RGB2GRAY)
-    return with_small_loners(without_badges(without_frames(with_strips_evened(unbanded(gray), gray))))
+    even = with_strips_evened(unbanded(gray), gray)
+    return with_small_loners(without_ornaments(without_badges(without_frames(even))))
 
 
 def _affine(perspective: Matrix, shape: tuple[int, ...]) -> Matrix:
@@ -116,7 +120,9 @@ def _affine(perspective: Matrix, shape: tuple[int, ...]) -> Matrix:
     )
 
 
-def _ways_up(upright: list[Snippet], flipped: list[Snippet], words: Words, rules: list[float]) -> list[bool]:
+def _ways_up(
+    upright: list[Snippet], flipped: list[Snippet], words: Words, rules: list[float], height: int
+) -> list[bool]:
     """The card divides at one height into two ways up, so 1881 or a lone letter follows the text around it."""
 
     def sense(snippet: Snippet) -> float:
@@ -133,9 +139,11 @@ def _ways_up(upright: list[Snippet], flipped: list[Snippet], words: Words, rules
     gaps = [0.0, *np.diff(bases), 0.0]
     ruled = [False, *(any(above < y < below for y in rules) for above, below in pairwise(bases)), False]
     crowded = [0 < gap < 2.2 * float(np.median([snippet.height for snippet in upright])) for gap in gaps]
+    # It takes clear evidence to divide a card elsewhere than across its middle.
     scores = {
         (cut, sign): sign * (sum(leads[:cut]) - sum(leads[cut:]))
         + (gaps[cut] / max(*gaps, 1) + 1.5 * ruled[cut]) * (0.6 if sign > 0 else -1.5)
+        - 2 * (0 < cut < len(order) and not bases[cut - 1] < 0.5 * height < bases[cut])
         - 4 * (crowded[cut] and not ruled[cut])
         for cut in range(len(order) + 1)
         for sign in (1, -1)

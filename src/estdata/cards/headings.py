@@ -26,7 +26,7 @@ def doubt_headings(headings: Mapping[Draft, list[Line]]) -> None:
     # Titles that repeat are gone already, so a deck's usual heading is left on only some of its cards.
     usual = lengths[max(1, int(0.3 * len(lengths)))] if len(lengths) > 1 else 0
     for draft, lines in headings.items():
-        long = [line for line in lines if len(line.words) > MAX_WORDS and not line.text.isupper()]
+        long = [line for line in lines if len(line.words) > MAX_WORDS and not _in_capitals(line, draft.lines[0])]
         close = [line for line in lines[-1:] if len(lines) > usual and not _stands_out(line, draft.lines[0])]
         for line in (long + close)[:1]:
             draft.flag("layout", f"A line above the question was left out: {line.text[:40]!r}.")
@@ -47,9 +47,7 @@ def _runs_on(above: Line, below: Line, language: Language) -> bool:
         return True
     if below.text[0] in ',„»"' and above.words[-1].text.islower() and below.base - above.base < 1.6 * below.size:
         return True
-    if re.match(rf"{keyword}[:.] |\d+[.)] [A-ZÀ-ÞŠŽ]", below.text) or (
-        above.text.isupper() and not below.text.isupper()
-    ):
+    if re.match(rf"{keyword}[:.] |\d{{1,3}}[.)] [A-ZÀ-ÞŠŽ]", below.text) or _in_capitals(above, below):
         return False
     is_short = len(above.words) <= MAX_WORDS and above.text[-1].isalnum()
     needed = (above.x1 - above.x0) + (below.words[0].x1 - below.x0)
@@ -57,7 +55,11 @@ def _runs_on(above: Line, below: Line, language: Language) -> bool:
     return not (is_short and (had_room or below.base - above.base > 1.75 * below.size))
 
 
+def _in_capitals(heading: Line, first: Line) -> bool:
+    return heading.text.isupper() and not first.text.isupper()
+
+
 def _stands_out(heading: Line, first: Line) -> bool:
     # The weight of a few words is hard to measure.
     other_weight = heading.bold != first.bold and len(heading.words) == 1
-    return heading.text.isupper() or other_weight or first.base - heading.base > 1.6 * first.size
+    return _in_capitals(heading, first) or other_weight or first.base - heading.base > 1.6 * first.size

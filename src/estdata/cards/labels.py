@@ -8,24 +8,11 @@ from string import ascii_uppercase
 from estdata.cards.bullets import BULLET, is_bullet
 from estdata.documents.labels import label_of
 from estdata.documents.model import Line, Word
+from estdata.exams.mending import MISREAD_AS
 
 _ALPHABETS = ("ABCDEF", "123456")
-_LOOKALIKES = {
-    "A": "4ÄÅ^Q",
-    "B": "836ßHG",
-    "C": "©€O0G6EQ(<",
-    "D": "0OQPÕAN",
-    "E": "ÉF£€",
-    "F": "E",
-    "1": "IL|İ!7T",
-    "2": "Z",
-    "3": "859",
-    "4": "AD",
-    "5": "S$6",
-    "6": "G",
-}
 _LABEL = re.compile(
-    r"['\"“‘.,°*-]?[(\[{]?([^\s(\[{]|\((?=\)))(?i:\1|(?<=[©€])c)?(?:([.,:;]?(?:\)\]|\]\)|[)\]}][.,]?)|[.,:;]{1,2}|[-–—]+$|[-–—])(.*))?"
+    r"(?:['\"“‘»«.,°*-]|[l|!](?=[A-Fa-f][.):]))?[(\[{]?([^\s(\[{]|\((?=\)))(?i:\1|(?<=[©€])c)?(?:([.,:;]?(?:\)\]|\]\)|[)\]}][.,]?)|[.,:;]{1,2}|[-–—]+$|[-–—])(.*))?"
 )
 _DASHES = "-–—"
 
@@ -54,7 +41,7 @@ class _Mark:
 
 
 def with_plain_labels(lines: list[Line]) -> list[Line]:
-    """The lines with every list of three options or more labelled `A)` or `1)`, whatever was printed and read."""
+    """The lines with every list of options labelled `A)` or `1)`, whatever was printed and read."""
     lines = [line.part(words) for line in lines if (words := _without_specks(line))]
     lines = [_without_dust_before_label(line, lines) for line in lines]
     marks = [mark for line in lines for mark in _marks(line)]
@@ -99,7 +86,7 @@ def _without_dust_before_label(line: Line, lines: list[Line]) -> Line:
     """A speck that is read as a sign or a stroke stands outside the lane of the labels."""
     first, *rest = line.words
     is_speck = len(first.text) == 1 and (not first.text.isalnum() or (first.confidence or 0) < 65)
-    if not is_speck or len(rest) < 2 or not (label := label_of(rest[0].text)):
+    if not is_speck or not rest or not (label := label_of(rest[0].text) or label_of(rest[0].text[:2])):
         return line
     others = [label_of(o.words[0].text) for o in lines if o is not line and abs(o.x0 - rest[0].x0) < 0.4 * first.size]
     in_lane = sum(other is not None and other.wrapper == label.wrapper for other in others) >= 2
@@ -134,11 +121,11 @@ def _marks(line: Line) -> Iterator[_Mark]:
 
 def _run_from(first: _Mark, marks: list[_Mark], alphabet: str) -> list[_Mark]:
     """The list that begins here, down one lane or across several."""
-    if first.name not in alphabet[0] + _LOOKALIKES[alphabet[0]]:
+    if first.name not in alphabet[0] + MISREAD_AS[alphabet[0]]:
         return []
     run = [first]
     for name in alphabet[1:]:
-        fitting = [m for m in marks if m not in run and m.name in name + _LOOKALIKES[name] and _follows(run, m)]
+        fitting = [m for m in marks if m not in run and m.name in name + MISREAD_AS[name] and _follows(run, m)]
         # The next question's A does not end this question's list.
         fitting = [m for m in fitting if m.name != alphabet[0] or not _run_from(m, marks[marks.index(m) :], alphabet)]
         if not fitting:
@@ -150,7 +137,10 @@ def _run_from(first: _Mark, marks: list[_Mark], alphabet: str) -> list[_Mark]:
         all(mark.rest[:1].isdigit() and mark.word.text[1] == "," for mark in run)
         or any(not mark.rest and not mark.wrapped and mark.word is mark.line.words[-1] for mark in run)
     )
-    return run if len(run) - misread >= 2 and len(run) >= 3 and 2 * misread <= len(run) and not unmarked else []
+    # Two numbers may be a card's two questions or answers; two letters in a lane are options.
+    is_pair = alphabet.isalpha() and all(mark.following and not mark.at for mark in run)
+    is_list = len(run) - misread >= 2 and (len(run) >= 3 or is_pair) and 2 * misread <= len(run)
+    return run if is_list and not unmarked else []
 
 
 def _follows(run: list[_Mark], mark: _Mark) -> bool:

@@ -12,7 +12,7 @@ from estdata.documents.labels import fold_letters
 from estdata.exams.draft import Draft
 from estdata.exams.keys.meaning import folded
 
-_LABELLED = re.compile(r"[(\[]?([^\W_]|[©€])(?:[)\].:,]+(?:\s[-–—](?=\s))?|\s?[-–—]|\s|$)\s*(.*)")
+_LABELLED = re.compile(r"[(\[]?([^\W_]|[©€])(?:[)\].:,]+(?:\s[-–—](?=\s))?|\s?[-–—]+|\s|$)\s*(.*)")
 NEAR, MAX_ANSWERS = 80, 5
 
 

@@ -41,7 +41,8 @@ def proofed(snippet: Snippet, read: list[OcrWord], size: float) -> list[OcrWord]
     if sum(counts) < len(boxes) <= 4 and not missed.any() and _begins_with(snippet, boxes, read):
         missed = np.arange(len(boxes)) >= sum(counts)
     signs = Signs(snippet, size)
-    parts = [part for at, word in enumerate(read) for part in signs.parted(word, boxes[(owners == at) & ~missed])]
+    owned = [(word, boxes[(owners == at) & ~missed]) for at, word in enumerate(read)]
+    parts = [part for word, own in owned for part in signs.parted(_with_leading_digit(snippet, word, own), own)]
     words = [
         checked
         for word, (_, own) in zip(with_true_case(parts), parts, strict=True)
@@ -54,6 +55,9 @@ def proofed(snippet: Snippet, read: list[OcrWord], size: float) -> list[OcrWord]
             for at in np.argsort([max(word.left - box[2], box[0] - word.left - word.width) for word in words])[:2]:
                 words[at] = words[at]._replace(confidence=0)
     words.sort(key=lambda word: word.left)
+    are_digits = missed.any() and len(words) == len(boxes) == 2 and all(word.text.isdecimal() for word in words)
+    if are_digits and boxes[1, 0] - boxes[0, 2] < 0.25 * snippet.height:
+        words = [words[0]._replace(text=words[0].text + words[1].text, width=snippet.x1 - words[0].left)]
     words[1:] = [_seconds(snippet, before, _capital_i(snippet, word, boxes), boxes) for before, word in pairwise(words)]
     if words[0].text[0].isalnum() and _opens_with_low_quote(snippet, boxes[0], size):
         words[0] = words[0]._replace(text="„" + words[0].text)
@@ -119,6 +123,8 @@ def _lone(snippet: Snippet, box: Array, read: list[OcrWord]) -> list[OcrWord]:
 
 
 def _checked(snippet: Snippet, word: OcrWord, boxes: Array, size: float) -> list[OcrWord]:
+    if len(boxes) and (meant := _meant(snippet, word.text, boxes)) != word.text:
+        return [word._replace(text=meant, confidence=0)]
     tall = list(TALL.finditer(word.text))
     is_initial = bool(re.fullmatch(r"[^\W\dA-Fa-f]\.", word.text))
     is_lone = len(boxes) == 1 and len(word.text) <= 2 and not re.fullmatch(r"(\d)(?!\1)\d", word.text)
@@ -132,8 +138,6 @@ def _checked(snippet: Snippet, word: OcrWord, boxes: Array, size: float) -> list
         return [word._replace(text=label.character + word.text, left=int(boxes[0, 0]))]
     if len(tall) != len(boxes):
         return [word]
-    if (meant := _meant(snippet, word.text, boxes)) != word.text:
-        return [word._replace(text=meant, confidence=0)]
     # A label's place in its list vouches for it.
     own = list(zip((found[0] for found in tall), boxes, strict=True))[bool(re.match(r"\w[).:]\d+$|\w\)", word.text)) :]
     letters = [(character, box) for character, box in own if character.isalnum()]
@@ -146,6 +150,17 @@ def _checked(snippet: Snippet, word: OcrWord, boxes: Array, size: float) -> list
         is_whole = re.fullmatch(r"(?:\(?\w[).:])?\d+[%?]?", word.text)
         word = word._replace(confidence=max(word.confidence, SURE)) if is_whole else word
     return [word]
+
+
+def _with_leading_digit(snippet: Snippet, word: OcrWord, boxes: Array) -> OcrWord:
+    """A digit before its unit is read as the capital of one word: Sh for 8 h."""
+    if len(boxes) < 2 or not re.match("[BDGOSZ][a-z]", word.text):
+        return word
+    match = _match(snippet, boxes[0])
+    is_apart = boxes[1, 0] - boxes[0, 2] > 0.22 * (boxes[0, 3] - boxes[0, 1])
+    if is_apart and match.character.isdecimal() and shortfall(_picture(snippet, boxes[0]), word.text[0]) > 0.03:
+        return word._replace(text=match.character + word.text[1:], confidence=0)
+    return word
 
 
 def _meant(snippet: Snippet, text: str, boxes: Array) -> str:

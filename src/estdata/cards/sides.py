@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from rapidfuzz import fuzz, process
+
 from estdata.cards.faces import Face, Half
 from estdata.cards.headings import doubt_headings, split_heading
 from estdata.cards.labels import with_plain_labels
@@ -17,8 +19,10 @@ from estdata.exams.markers import Run, find_runs
 from estdata.exams.options import read_options
 from estdata.languages import Language
 
-_OWN_NUMBER = re.compile(r"(\d{1,4})[.)] (?=[^\W\d])")
+# In a question set in capitals, only its four digits tell a year.
+_OWN_NUMBER = re.compile(r"(\d{1,3}|\d{4}(?!\. [A-ZÕÄÖÜŠŽ]{2}))[.)] (?=[^\W\d])")
 _LISTED = re.compile(r"\d{1,4}(?:[.)] |[.)](?=[^\W\d]))")
+_AFTER_COLON = re.compile(r"[^:]*[^\W\d]{4} ?: ?(.+)")
 _BULLET = re.compile(r"^(?:[*•·°«] ?|[»+=>] )")
 # Tesseract takes the low quotation mark for a comma or a guillemet.
 _LOW_QUOTE = re.compile(r'(?<!\S)[,„»] ?(?=\w[^„“”"«]*[“”"])')
@@ -50,20 +54,34 @@ class Side:
 
 def read_sides(faces: Sequence[Face], language: Language) -> list[Side]:
     trim = Trim(faces, language)
-    sides = []
-    for face in faces:
-        side = Side(face)
-        halves = [(half, trim.taken_off(face, half)) for half in face.halves]
-        for half, trimmed in halves:
-            _read_half(side, half, with_plain_labels(trimmed.lines), language)
-        numbers = {number for _, trimmed in halves for number in trimmed.numbers}
-        side.number = numbers.pop() if len(numbers) == 1 else None
-        ends = {half.turn: "".join(trimmed.numbers[:1]) for half, trimmed in halves}
-        side.ends = ends if len(set(ends.values())) == 2 else {}
-        sides.append(side)
+    sides = [_read_side(face, trim, language, []) for face in faces]
+    # A back may repeat its question above the answer, which shows only once the fronts are read.
+    asked = [draft.question for side in sides for draft, _ in side.questions if _is_labelled(draft)]
+    sides = [
+        side
+        if all(_is_labelled(draft) for draft, _ in side.questions)
+        else _read_side(side.face, trim, language, asked)
+        for side in sides
+    ]
     _settle_ends(sides)
     doubt_headings({draft: lines for side in sides for draft, lines in side.headings.items()})
     return sides
+
+
+def _read_side(face: Face, trim: Trim, language: Language, asked: list[str]) -> Side:
+    side = Side(face)
+    halves = [(half, trim.taken_off(face, half)) for half in face.halves]
+    for half, trimmed in halves:
+        _read_half(side, half, with_plain_labels(trimmed.lines), language, asked)
+    numbers = {number for _, trimmed in halves for number in trimmed.numbers}
+    side.number = numbers.pop() if len(numbers) == 1 else None
+    ends = {half.turn: "".join(trimmed.numbers[:1]) for half, trimmed in halves}
+    side.ends = ends if len(set(ends.values())) == 2 else {}
+    return side
+
+
+def _is_labelled(draft: Draft) -> bool:
+    return any(option.label for option in draft.options)
 
 
 def _settle_ends(sides: list[Side]) -> None:
@@ -77,7 +95,7 @@ def _settle_ends(sides: list[Side]) -> None:
             side.number = min(side.ends.values(), key=int)
 
 
-def _read_half(side: Side, half: Half, lines: list[Line], language: Language) -> None:
+def _read_half(side: Side, half: Half, lines: list[Line], language: Language, asked: list[str]) -> None:
     layout = Layout(lines, language)
     lettered, numbered, _ = find_runs(layout.lines)
     # The questions of a card may be numbered too.
@@ -89,8 +107,12 @@ def _read_half(side: Side, half: Half, lines: list[Line], language: Language) ->
         side.headings[draft] = heading
         side.questions.append((draft, half.turn))
     if not runs and (unmarked := _question_without_markers(layout)):
-        side.questions.append((unmarked[0], half.turn))
-        used, side.headings[unmarked[0]] = unmarked[1:]
+        draft, used, heading = unmarked
+        if len(draft.options) < 4 and process.extractOne(draft.question, asked, scorer=fuzz.ratio, score_cutoff=94):
+            used = next(at + 1 for at, line in enumerate(layout.lines) if line.text.endswith("?"))
+        else:
+            side.headings[draft] = heading
+            side.questions.append((draft, half.turn))
     side.answers += _answers(layout, layout.lines[used:], half.turn)
 
 
@@ -190,6 +212,8 @@ def _answers(layout: Layout, lines: list[Line], turn: int) -> list[Answer]:
         texts = [_text(layout, group[start:end]) for start in (0, 1) for end in range(len(group), start, -1)]
         texts += [text[number.end() :] for text in texts if (number := _LISTED.match(text))]
         texts = [re.sub(rf"^(?:{layout.language.pattern('answer')}\s*[:;.=–-]?\s*)", "", text) for text in texts]
+        # The word for the answer may be misread, or be one of the game's own.
+        texts += [said[1] for text in texts if (said := _AFTER_COLON.match(text))]
         if any(texts):
             answers.append(Answer([text for text in texts if text], group, turn))
     return answers

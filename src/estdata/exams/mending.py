@@ -11,7 +11,21 @@ from estdata.documents.model import Line, Word
 _GLUED = re.compile(r"([*+]?)(\(?[^\W_]\)|[A-Ha-h]\.(?=[^\W_][^.]|\d)|[☐□☒☑○⊠◯❑\uf000-\uf0ff])(?=[^.,;:)]|$)")
 _MAY_BE_DAMAGED = re.compile(r" (?:[)\].](?:-| |$)|[*+]\S{1,4} |[*+]?(?:\(?\w\)|[A-Ha-h]\.|[☐□☒☑○⊠◯❑\uf000-\uf0ff])\S)")
 _DIGITS_IN_BOXES = re.compile(r"\d \d(?: \. \d)?(?= [^\W\d])")
-_MISREAD = {"A": "4ÄÅ^", "B": "836ß", "C": "©€O0G6EQ(", "D": "0OQPÕA", "E": "ÉF£€", "1": "IL|İ!", "5": "S$"}
+MISREAD_AS = {
+    "A": "4ÄÅ^Q",
+    "B": "836ßHG",
+    "C": "©€O0G6EQ(<",
+    "D": "0OQPÕAN",
+    "E": "ÉF£€",
+    "F": "E",
+    "1": "IL|İ!7T",
+    "2": "Z",
+    "3": "859",
+    "4": "AD",
+    "5": "S$6",
+    "6": "G",
+}
+"""What OCR makes of each label, in upper case."""
 _MISREAD_LABEL = re.compile(r"[(\[{]?(\S)\S?[).,}\]:]{1,2}")
 _BOX_AS_TEXT = re.compile(r"[\[\]|_LIJlDO0U□]{1,3}")
 
@@ -82,7 +96,10 @@ def mend_labels(lines: Sequence[Line]) -> None:
         best = max(called_for, key=called_for.count, default=None)
         if best and seen and called_for.count(best) > called_for.count(word.text) + (len(near) > 1):
             name = best.strip("([.)]:").upper()
-            if seen[1].upper() in name + _MISREAD.get(name, ""):
+            read = seen[1].upper()
+            # In a paper, numbers and option letters out of turn are common: tasks and lists begin anew.
+            may_be_meant = name.isdecimal() and read != name and read in "123456789ABCDEFGH"
+            if read in name + MISREAD_AS.get(name, "") and not may_be_meant:
                 word.text = best
     for line in lines if words else ():
         line.forget_text()
