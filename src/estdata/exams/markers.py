@@ -4,15 +4,17 @@ import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import chain, takewhile
 from typing import NamedTuple
 
 from estdata.documents.labels import POINTERS, TICKS, Label, fold_letters, label_of
-from estdata.documents.model import DRAWN, Line, Word
+from estdata.documents.model import Line, Word
 from estdata.documents.roman import ROMAN_VALUES
+from estdata.exams.runs import MAX_LINES_BETWEEN, STARTS_NUMBERED, Marker, Run, RunStyle
+from estdata.exams.tick_runs import label_is_box, tick_runs
 
-MAX_LINES_BETWEEN = 14
+__all__ = ["MAX_LINES_BETWEEN", "Marker", "Run", "RunStyle", "Runs", "find_runs", "label_is_box"]
+
 _LETTERS = [
     *("ABCDEFGHIJKLMNOPQRST", "ABCDEFGHIKLMNOP", "ABCDEFGHJKLMNOP", "ABCDEFGHILMNO", "FGHJK"),
     *map(fold_letters, ("АБВГДЕЖЗИКЛМНОП", "ΑΒΓΔΕΖΗΘ")),
@@ -20,64 +22,6 @@ _LETTERS = [
 _ANSWER_SIGNS = frozenset("*+xX" + TICKS + POINTERS)
 _ROMAN = re.compile(r"(\(?)(i{1,3}|iv|vi{0,3})\)")
 _NUMBERS = [str(number) for number in range(1, 16)]
-_STARTS_NUMBERED = re.compile(r"(?:[^\W\da-zß-ÿа-я][^\W\d]*\.? ?|#)?[(\[]?\d{1,3}(?:\.\d+)*[.):\]]?-?(?: |$)")
-
-
-class RunStyle(NamedTuple):
-    kind: str
-    wrapper: str
-    font: object = None
-
-
-@dataclass(slots=True, eq=False)
-class Marker:
-    """The words `line.words[first:text_from]` mark an option. `leads` says that it begins a line or a cell.
-
-    `depth` counts the lines of text above it, without the short ones that pictures' labels make. `last_number` is
-    the last line above it that begins with a number.
-    """
-
-    index: int
-    line: Line
-    first: int
-    text_from: int
-    word: Word
-    label: Label
-    leads: bool
-    distinct: bool
-    ticked: bool = False
-    depth: int = 0
-    last_number: int = -1
-
-    @property
-    def x(self) -> float:
-        return self.word.x0 - self.line.column.left
-
-    @property
-    def text_x(self) -> float | None:
-        words = self.line.words
-        return words[self.text_from].x0 - self.line.column.left if self.text_from < len(words) else None
-
-    @property
-    def place(self) -> tuple[int, int]:
-        return self.index, self.first
-
-    def aligned(self, x: float | None) -> bool:
-        slack = 1.2 if self.line.page.scanned else 0.6
-        return x is not None and abs(self.x - x) < slack * self.word.size
-
-
-@dataclass(eq=False)
-class Run:
-    """Markers in the order of their labels, on the lines `start` to `last`. `irregular`: a label is out of turn."""
-
-    markers: list[Marker]
-    style: RunStyle
-    irregular: bool = False
-
-    def __post_init__(self) -> None:
-        self.start = min(marker.index for marker in self.markers)
-        self.last = max(marker.index for marker in self.markers)
 
 
 class Runs(NamedTuple):
@@ -98,11 +42,11 @@ def find_runs(lines: Sequence[Line], headings: Container[int] = (), answers: Con
             is_outdented = last_number >= 0 and lines[last_number].indent < marker.x + 2
             marker.depth, marker.last_number = depth, last_number if is_outdented else -1
             styles[style].append(marker)
-        if line.text[0].isdigit() and line.indent < 2 * line.size and _STARTS_NUMBERED.match(line.text):
+        if line.text[0].isdigit() and line.indent < 2 * line.size and STARTS_NUMBERED.match(line.text):
             last_number = index
     runs: list[Run] = []
     for style, markers in styles.items():
-        runs += _tick_runs(markers, style, lines) if style.kind == "tick" else _labelled_runs(markers, style)
+        runs += tick_runs(markers, style, lines) if style.kind == "tick" else _labelled_runs(markers, style)
     runs.sort(key=lambda run: (run.start, -len(run.markers), not run.style.wrapper))
     found = Runs([], [run for run in runs if run.style.kind == "digit"], [])
     # A box before each number makes one list, not two.
@@ -172,7 +116,7 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
         before = labels[at - 1] if at else None
         starred = at > 0 and words[at - 1].text in _ANSWER_SIGNS and (at == 1 or word.glued)
         first = at - bool(starred or (before and before.kind == "tick" and label.kind != "tick"))
-        after_number = first == 1 and bool(_STARTS_NUMBERED.fullmatch(words[0].text)) and label.kind != "digit"
+        after_number = first == 1 and bool(STARTS_NUMBERED.fullmatch(words[0].text)) and label.kind != "digit"
         after_number &= label.name in ("A", "F", "", "x")
         after_blank = first == 1 and not words[0].text.strip("_.…")
         leads = first == 0 or after_number or after_blank or words[first].x0 - words[first - 1].x1 > word.size
@@ -334,86 +278,3 @@ def _convincing(run: Run) -> bool:
     if run.style.kind == "digit":
         return markers[0].leads or (len(markers) >= 3 and ")" in wrapper and run.last - run.start < 2)
     return len(markers) >= 3 or ")" in wrapper or markers[0].leads
-
-
-def _tick_runs(markers: list[Marker], style: RunStyle, lines: Sequence[Line]) -> Iterator[Run]:
-    groups: list[list[Marker]] = []
-    # A tick after an option marks it, and begins no other.
-    markers = [
-        m
-        for m in markers
-        if not (
-            m.first
-            and m.text_x is None
-            and m.word.text in TICKS
-            and m.word.x0 - m.line.words[m.first - 1].x1 < 2 * m.word.size
-        )
-    ]
-    for marker, following in zip(markers, [*markers[1:], None], strict=False):
-        if marker.text_x is None and following and following.first <= 1 and following.text_x is not None:
-            alone = not groups or groups[-1][-1].text_x is not None
-            if alone and marker.first and marker.leads:
-                continue  # a box for the answer, beside the stem
-        if not groups or not _same_list(groups[-1][-1], marker, lines):
-            groups.append([])
-        groups[-1].append(marker)
-    for group in groups:
-        if len(group) < 2:
-            continue
-        if group[-1].text_x is None and group[0].first > 0:
-            group = _before_boxes(group)
-        elif not group[0].leads and group[0].word.style.font == DRAWN:
-            continue
-        if all(m.text_x is not None and not label_is_box(m.line.words[m.text_from].text) for m in group):
-            yield Run(group, style)
-
-
-def label_is_box(text: str) -> bool:
-    label = label_of(text)
-    return label is not None and label.kind == "tick"
-
-
-def _same_list(previous: Marker, marker: Marker, lines: Sequence[Line]) -> bool:
-    if marker.index == previous.index:
-        return True
-    if marker.index - previous.index > MAX_LINES_BETWEEN or (marker.first and _opens_entry(marker.line)):
-        return False
-    for index in range(previous.index + 1, marker.index):
-        line = lines[index]
-        hangs = line.indent > min(previous.x, marker.x) + 0.4 * line.size
-        if not hangs and (_STARTS_NUMBERED.match(line.text) or not _runs_on(lines[index - 1], line)):
-            return False
-    return marker.first == 0 or marker.text_x is None or marker.aligned(previous.x) != (previous.first == 0)
-
-
-def _opens_entry(line: Line) -> bool:
-    """`3.2 The text` begins an entry; `3.2 m/s` is an amount."""
-    if re.match(r"(\d+(\.\d+)*[.)]|\(?[a-z][.)]|\(?[A-Z]\)) ", line.text):
-        return True
-    if not re.match(r"\d+(\.\d+)+ ", line.text):
-        return False
-    number, word = line.words[:2]
-    return (
-        (word.text[:3].istitle() and len(word.text) > 2)
-        or len(line.words) > 5
-        or 0.5 < (word.x0 - number.x1) / line.size < 4
-    )
-
-
-def _runs_on(above: Line, line: Line) -> bool:
-    return above.wraps_into(line) or (line.text[0].islower() and not label_of(line.words[0].text))
-
-
-def _before_boxes(boxes: list[Marker]) -> list[Marker]:
-    """Where each box follows its option, the option begins after the last box or at the start of its cell."""
-    moved = []
-    for previous, box in zip([None, *boxes], boxes, strict=False):
-        words = box.line.words
-        if previous and previous.index == box.index:
-            start = previous.text_from
-        else:
-            starts = [at for at in range(1, box.first) if words[at].x0 - words[at - 1].x1 > words[at].size]
-            alone = not any(other.index == box.index for other in boxes if other is not box)
-            start = 0 if alone else max(starts, default=0)
-        moved.append(replace(box, first=start, text_from=start, word=words[start], leads=True))
-    return moved
