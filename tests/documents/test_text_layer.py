@@ -4,6 +4,7 @@ import pytest
 from estdata.documents.columns import reading_order
 from estdata.documents.drawings import spell_out_drawings
 from estdata.documents.load import read_document
+from estdata.documents.model import Line, Word
 from estdata.documents.prose import Prose
 from tests.support.pages import make_pdf, write
 
@@ -110,3 +111,8 @@ def test_what_a_reader_cannot_see_is_left_out(tmp_path):
 def test_hyphens_at_a_line_end(tmp_path, rows, expected):
     lines = lines_of(tmp_path, None, rows)
     assert Prose(lines, ["ja"]).text(lines) == expected
+
+
+def test_a_hyphen_printed_for_a_soft_one_is_dropped():
+    lines = [Line([Word(text, 0, 50, 10 + 12 * at, 10)]) for at, text in enumerate(["tava\xadli\xad-", "selt"])]
+    assert Prose(lines).text(lines) == "tavaliselt"

@@ -184,6 +184,8 @@ def test_every_other_question_may_be_lettered_from_f(tmp_path):
     [
         ["Küsimus 1: seekord sobib B.", "Küsimus 2: seekord sobib A.", "Küsimus 3: seekord sobib C."],
         ["1 B • 2 A • 3 C"],
+        ["Iga õige vastus: 2 punkti", "1\tB", "2\tA", "3\tC"],
+        [line for n, letter in enumerate("BAC", 1) for line in (f"{n}. Lahendus", f"Vaata kaarti. (Vastus {letter})")],
         ["1. B – 2. A – 3. C"],
         ["1\tThe only right one is B (Tallinn)", "2\tThe only right one is A (Riia)", "3\tThe only right one is C"],
         ["Nr\t1\t2\t3", "A\t\t×", "B\t×", "C\t\t\t×"],
@@ -295,3 +297,8 @@ def test_the_markers_box_before_the_points_is_no_option(tmp_path):
 def test_a_key_that_names_each_question_down_two_columns(tmp_path):
     key = ["*Vastused", *(f"Küsimus {n}\ta)\tKüsimus {n + 3}\tb)" for n in (1, 2, 3))]
     assert answers(read(tmp_path, six(), key=key)) == [0, 0, 0, 1, 1, 1]
+
+
+def test_verdicts_that_are_named_by_letter_and_by_word(tmp_path):
+    paper = ["*Ülesanne 1", "Kirjuta Õ, kui väide on õige, ja V, kui väide on vale.", *VERDICTS[2:]]
+    assert options(read(tmp_path, paper)) == ["õige", "vale"]

@@ -35,6 +35,7 @@ def as_digit(letter):
 KEYS = {
     "BENJAMIN (5.–6. klass)": in_rows(["Ekolier", "Benjamin", "Kadett"]),
     "Pilet 2": in_rows(["Pilet 1", "Pilet 2", "Pilet 3"], as_digit),
+    "Paper ID: B": in_columns(["Paper A", "Paper B", "Paper C"]),
     "Kood 203": in_columns(["202", "203", "204"]),
     "Variant K": in_columns(["Variant H", "Variant K", "Variant Q"], "{name} 0{number} - {letter}", ""),
     "Tekst T2": [line for n, own in enumerate((OTHER, OWN), 1) for line in (f"Tekst T{n}", f"1–{COUNT}: {own}")],

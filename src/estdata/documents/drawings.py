@@ -3,13 +3,14 @@
 from bisect import bisect, bisect_left
 from operator import attrgetter
 
-from estdata.documents.labels import CROSSED_BOX, TICKS
+from estdata.documents.labels import CROSSED_BOX, TICKS, label_of
 from estdata.documents.model import DRAWN, FRAGMENT_GAP, TICK_BOX, Line, Page, Shape, Style, Word, enclosing
 from estdata.documents.rows import rows_of
 
 MIN_BOX, MAX_BOX = 5.0, 22.0
 CROSSES = frozenset("xX+" + TICKS)
 MAX_RULES = 1500
+MAX_GAP_BOX = 110
 _X0, _Y0 = attrgetter("x0"), attrgetter("y0")
 
 
@@ -29,6 +30,35 @@ def spell_out_drawings(page: Page) -> None:
     for rule in level:
         if rule.width < 0.6 * page.width and not _joined(rule, upright):
             _read_free_rule(page, rule)
+    for box in _lone_boxes(page, level, upright):
+        line = [fragment for fragment in page.fragments if box.y0 < fragment.base - 0.3 * fragment.size < box.y1]
+        inside = [word for fragment in line for word in fragment.words if box.x0 < word.middle < box.x1]
+        if (
+            len(inside) == 1
+            and inside[0].text.rstrip(".,?!").isdecimal()
+            and any(f.text[0].islower() or f.text[-1].islower() for f in line)
+        ):
+            _mark_numbered_gap(page, inside[0], box, line)
+
+
+def _lone_boxes(page: Page, level: list[Shape], upright: list[Shape]) -> list[Shape]:
+    """Frames a line high and a word long that are no cells of a table."""
+    boxes = [shape for shape in page.shapes if shape.kind == "box"]
+    short = [side for side in upright if side.height < MAX_BOX]
+    for top in (rule for rule in level if MAX_BOX < rule.width < MAX_GAP_BOX) if short else ():
+        sides = [side for side in short if abs(side.y0 - top.y0) < 1.5 and top.x0 - 2 < side.x0 < top.x1 + 2]
+        boxes += [Shape(*enclosing([top, *sides]), "box")] * (len(sides) == 2)
+    boxes = [box for box in boxes if box.height < MAX_BOX and 2 * box.height < box.width < MAX_GAP_BOX]
+    edges = (
+        [shape for shape in page.shapes if shape.kind == "box" or (shape.kind == "rule" and shape.width > MIN_BOX)]
+        if boxes
+        else []
+    )
+    return [
+        box
+        for box in boxes
+        if not any(abs(s.y0 - box.y0) < 1.5 and min(abs(s.x0 - box.x1), abs(s.x1 - box.x0)) < 2 for s in edges)
+    ]
 
 
 def _joined(rule: Shape, upright: list[Shape]) -> bool:
@@ -79,7 +109,8 @@ def _read_free_rule(page: Page, rule: Shape) -> None:
     if above and below:
         widest = max(part[-1].x1 - part[0].x0 for part in (above, below))
         centred = all(abs(part[0].x0 + part[-1].x1 - rule.x0 - rule.x1) < above[0].size for part in (above, below))
-        if centred and rule.width < widest + above[0].size:
+        is_underlined_label = bool((label := label_of(above[0].text)) and label.wrapper)
+        if centred and not is_underlined_label and rule.width < widest + above[0].size:
             _add_fraction(page, rule, above, below)
             return
     on_line = [fragment for fragment in near if -0.45 * fragment.size < fragment.base - y < 0.15 * fragment.size]
@@ -105,9 +136,10 @@ def _add_blank(page: Page, blank: Word, neighbours: list[Line]) -> None:
 def _mark_numbered_gap(page: Page, number: Word, rule: Shape, line: list[Line]) -> None:
     """A number in the middle of a short line, among a sentence's words, numbers a gap."""
     margins = number.x0 - rule.x0, rule.x1 - number.x1
+    digits = number.text.rstrip(".,?!")
     is_short = 0.3 * number.size < min(margins) and max(margins) < min(5 * number.size, 2 * min(margins))
-    if is_short and len(number.text) < 3 and sum(len(fragment.words) for fragment in line) > 3:
-        number.text, number.x0, number.x1 = f"__{number.text}__", rule.x0 + 2, rule.x1 - 2
+    if (is_short or rule.kind == "box") and len(digits) < 3 and sum(len(fragment.words) for fragment in line) > 3:
+        number.text, number.x0, number.x1 = number.text.replace(digits, f"__{digits}__"), rule.x0 + 2, rule.x1 - 1
         rows = [fragment.part(words) for fragment in line for words in _around(fragment.words, number) if words]
         page.fragments = [fragment for fragment in page.fragments if fragment not in line] + rows
         _add_blank(page, number, rows)

@@ -15,7 +15,7 @@ MARGIN_ZONE = 0.17
 OUTER_ZONE = 0.07
 ABOVE_ANY_BODY = 28
 _DIGITS = re.compile(r"\d+")
-_COUNTER = re.compile(r"\W*(?:[^\W\d]+\W*)?(\d{1,3})\W*(?:(?:/|[^\W\d]{1,4})\s*\d+\W*)?")
+_COUNTER = re.compile(r"\W*(?:[^\W\d]+\W*)?(\d{1,3})\W*(?:(?:/|[^\W\d]{1,4})\s*\d+\W*|(?<=\. )[a-z]{4,})?")
 
 
 def remove_furniture(pages: Sequence[Page], is_heading: Callable[[str], bool] = lambda _: False) -> None:

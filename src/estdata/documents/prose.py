@@ -42,7 +42,9 @@ class Prose:
         pieces = [(line, text) for line in lines if (text := _without_drawn_boxes(line))]
         joined = pieces[0][1] if pieces else ""
         for (above, _), (below, text) in pairwise(pieces):
-            if joined[-1] in _HYPHENS and (broken := _BROKEN.search(joined[-40:])):
+            if joined.endswith("\xad-"):
+                joined = joined[:-1] + text  # a soft hyphen, and the mark that was printed for it
+            elif joined[-1] in _HYPHENS and (broken := _BROKEN.search(joined[-40:])):
                 joined = joined[:-1] + self._hyphen(broken[1], joined[-1], text) + text
             elif joined[-1] == "-" and joined[-2:-1].isdigit():
                 joined += text

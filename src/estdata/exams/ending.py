@@ -62,7 +62,7 @@ def _heads_answers(lines: list[Line], index: int) -> bool:
 
 def _names_a_key(layout: Layout, index: int) -> bool:
     line, above = layout.lines[index], layout.lines[index - 1]
-    word = layout.language.regex("key").search(line.text[:40])
+    word = layout.language.regex("key").search(line.text[: 80 if line.text.isupper() else 40])
     if not word or len(line.words) > 14 or line.text.endswith(("?", ".", ",")) or line.text[0].islower():
         return False
     is_title = word.start() == 0 or line.bold or line.text.isupper()

@@ -43,7 +43,7 @@ def with_learned_words(language: Language, texts: Iterable[Line]) -> Language:
     learned["points"] = [word for word, count in scored.items() if count >= MIN_STATED_ANSWERS]
     for cue in ("true", "false"):
         learned[cue] = list(set(re.findall(rf"{language.pattern(cue)} \(([^\W\da-eA-E])\)", bracketed)))
-    others = [cue for cue in language.words if cue != "true"]
+    others = [cue for cue in language.words if cue not in ("true", "paper")]
     new = {cue: [word for word in words if not language.means(word, cue, *others)] for cue, words in learned.items()}
     if not any(new.values()):
         return language

@@ -3,10 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import median
 
 from estdata.documents.labels import label_of
-from estdata.documents.model import Line, Page, enclosing
+from estdata.documents.model import Line, Page, Shape, enclosing
 from estdata.documents.prose import SENTENCE_END
 from estdata.documents.rows import rows_of
 from estdata.exams.layout import AT_MOST
@@ -19,6 +20,46 @@ _ROOM_FOR_A_SCORE = re.compile(r"[☐□_.…/ ]+")
 _AMOUNT = re.compile(r"\d+(?:[.,]\d+)?")
 _SHORT_AMOUNT = re.compile(r"[(\[]?\d(?:[.,]\d\d?)? ?[^\W\d]{1,8}\.?[)\]]?")
 _LINE_NUMBER = re.compile(r"\(?(\d{0,2}[05])\)?")
+
+
+def remove_markers_margin(pages: Sequence[Page]) -> None:
+    """Take out the strip beyond a tall rule at the page's edge, or beyond all text, that is left for the marker."""
+    prose = [fragment for page in pages for fragment in page.fragments if len(fragment.words) > 5]
+    if len(prose) < 5:
+        return
+    right, size = max(fragment.x1 for fragment in prose), median(fragment.size for fragment in prose)
+    for page in pages:
+        rule = min((s.x0 for s in page.shapes if s.x0 > right - 2 and _is_margin_rule(s, page)), default=None)
+        edge = max(right + 4, 0.89 * page.width) if rule is None else rule - 1
+        beyond = [fragment for fragment in page.fragments if fragment.x0 > edge]
+        if rule is not None or (beyond and all(fragment.size < 0.8 * size for fragment in beyond)):
+            page.fragments = [fragment for fragment in page.fragments if fragment.x0 <= edge]
+            page.shapes = [shape for shape in page.shapes if shape.x0 <= edge - 25 * (rule is None)]
+
+
+def _is_margin_rule(shape: Shape, page: Page) -> bool:
+    """A table's wall has rules across it."""
+    if shape.kind != "rule" or shape.x0 < 0.82 * page.width or shape.height < 0.6 * page.height:
+        return False
+    across = (s for s in page.shapes if s.kind == "rule" and s.x0 < shape.x0 + 2 and s.x1 > shape.x1 + 8)
+    return sum(shape.y0 + 5 < s.y0 < shape.y1 - 5 for s in across) < 2
+
+
+def join_stacked_numbers(pages: Sequence[Page], language: Language) -> None:
+    """`Question` in the margin with its number under it becomes one line, level with the question's first."""
+    for page in pages:
+        for title in [
+            f for f in page.fragments if len(f.words) == 1 and len(f.text) > 4 and language.means(f.text, "question")
+        ]:
+            below = (f for f in page.fragments if 0 < f.base - title.base < 1.6 * f.size and f.text.isdecimal())
+            number = next((f for f in below if title.x0 - 2 < f.x0 and f.x1 < title.x1 + 2), None)
+            if number and number.size > 1.2 * title.size:
+                word = title.words[0]
+                joined = [
+                    replace(word, x1=word.middle),
+                    replace(word, text=number.text, x0=word.middle + word.size / 3),
+                ]
+                page.fragments = [f for f in page.fragments if f not in (title, number)] + [title.part(joined)]
 
 
 def remove_scores(pages: Sequence[Page], language: Language) -> None:

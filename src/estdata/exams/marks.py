@@ -42,7 +42,7 @@ def _type_look(style: Style) -> frozenset[Hashable]:
 def styled_letters(words: Sequence[Word], page: Page) -> list[str] | None:
     """Where a key prints every letter, those that stand out. None if these words are not A, B, C in order."""
     letters = [fold_letters(word.text.strip("()[].,;")) for word in words]
-    if len(words) < 3 or letters != list("ABCDEFGH"[: len(words)]):
+    if len(words) < 2 or letters != list("ABCDEFGH"[: len(words)]):
         return None
     looks = [look_of([word], page) for word in words]
     # Grey type recedes; every other look stands out.
@@ -51,11 +51,11 @@ def styled_letters(words: Sequence[Word], page: Page) -> list[str] | None:
     chosen = (
         [weight > min(weights) for weight in weights]
         if len(set(weights)) > 1
-        else [looks.count(look) == 1 for look in looks]
+        else [looks.count(look) == 1 and len(words) > 2 for look in looks]
     )
     if any(chosen):
         return [letter for letter, marked in zip(letters, chosen, strict=True) if marked]
-    return None if words[0].text.endswith(",") else []
+    return None if words[0].text.endswith(",") or len(words) < 3 else []
 
 
 def _option_look(option: Option, draft: Draft) -> Look:

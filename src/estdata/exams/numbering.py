@@ -184,9 +184,14 @@ def _number(index: int, lines: Sequence[Line], language: Language) -> Number | N
 
 def _names_a_range(first: int, rest: str, language: Language) -> bool:
     """Whether the line goes on like `9. - 10. Read the text`."""
-    last = re.match(r"([-–]|[^\W\d]{1,4} ) ?(\d{1,3})\.? [^\W\d]", rest)
+    last = re.match(r"([-–]|[^\W\d]{1,4} ) ?(\d{1,3})(?:\.? [^\W\d]|(\.$))", rest)
     is_linked = last is not None and (last[1] in "-–" or language.means(last[1], "range", "conjunction"))
-    return bool(last and is_linked and 0 < int(last[2]) - first < 12 and language.mentions(rest, "passage", "picture"))
+    return bool(
+        last
+        and is_linked
+        and 0 < int(last[2]) - first < 12
+        and (last[3] or language.mentions(rest, "passage", "picture"))
+    )
 
 
 def follows(before: tuple[int, ...], after: tuple[int, ...]) -> bool:
@@ -222,7 +227,8 @@ def best_chain(numbers: Sequence[Number], runs: Sequence[Run], stop: int) -> lis
         if not at and number.before and number.bold:
             best = 0.5  # it goes on with the count of the part before
         if at and numbers[at - 1].path == number.path and first_run[at - 1] == first_run[at]:
-            best -= 0.2  # 1 right under 1 begins a list inside the question
+            is_on_cover = numbers[at - 1].line.page is not number.line.page and not first_run[at]
+            best += 0.7 if is_on_cover else -0.2  # 1 right under 1 begins a list inside the question
         wanted = [by_value[number.path[0] - step][-4:] for step in (1, 2)]
         # The nearest first: it is most often the best, and spares working out the others' costs.
         for earlier in sorted({*range(max(at - LOOK_BACK, 0), at), *wanted[0], *wanted[1]}, reverse=True):

@@ -24,8 +24,10 @@ from estdata.exams.keys.variants import Variant, paper_variants, parse_variant, 
 from estdata.exams.layout import Layout
 from estdata.exams.learned import version_in_common, with_learned_words
 from estdata.exams.margins import (
+    join_stacked_numbers,
     remove_answer_boxes,
     remove_captions,
+    remove_markers_margin,
     remove_number_notes,
     remove_scores,
     without_line_numbers,
@@ -74,6 +76,8 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     language = with_learned_words(language, stating)
     numbered = language.pattern("question", "task")
     heading = re.compile(rf"{numbered}\W*\d|\d+\. {numbered}|{language.pattern('answer')}\.?:")
+    remove_markers_margin(pages)
+    join_stacked_numbers(pages, language)
     remove_number_notes(pages, language)
     remove_furniture(pages, lambda text: bool(heading.match(text)))
     for page in pages:

@@ -243,11 +243,13 @@ class _Reader:
 
     def _heads_crosses(self, at: int) -> bool:
         """Whether the row numbers the options of a grid in which each question has a cross."""
-        numbers, below = numbers_across(self.rows[at], False), self.rows[at + 1 : at + 4]
-        crossed = all(
-            len(row.words) == 2 and number_of(row.words[0].text) and _is_cross(row.words[1].text) for row in below
+        numbers = [word.text for word in self.rows[at].words if word.text.isdecimal()]
+        below = self.rows[at + 1 : at + 5] if numbers[:2] == ["1", "2"] else []
+        crossed = sum(
+            all(map(number_of, texts[::2])) and len(texts) > 1 and all(map(_is_cross, texts[1::2]))
+            for texts in ([word.text for word in row.words] for row in below)
         )
-        return bool(numbers) and numbers[0].text == "1" and len(below) > 1 and crossed
+        return crossed >= max(2, len(below) - 1)
 
     def _is_header(self, words: list[Word], cells: list[Line]) -> bool:
         if len(cells) < 2 or any(number_of(word.text) for word in words):
@@ -379,6 +381,7 @@ class _Reader:
         stated = re.search(
             rf"(?:^|(?<=\. )){self.language.pattern('answer')}(?: \w{{2,3}})?\s*[:=–-]?\s*(\S.*)", row.text
         )
+        stated = stated or re.search(rf"{self.language.pattern('answer')}:? \(?([A-E])\)?\.?\)?$", row.text)
         has_letter = bool(entry.fields) and bool(LETTER.fullmatch(entry.fields[0]))
         stood_alone = not entry.fields and entry.row is not None and entry.row.x1 - entry.row.x0 < 14 * row.size
         if stated and not has_letter and (":" in row.text or LETTER.fullmatch(stated[1])):

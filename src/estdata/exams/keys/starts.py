@@ -86,7 +86,7 @@ class Starts:
     def _comes_first(self, words: Sequence[Word], at: int) -> bool:
         word = words[at]
         unit = words[at + 1].text if at + 1 < len(words) else ""
-        if word.text.isdecimal() and unit.islower() and self.language.means(unit, "points") and len(words) > at + 2:
+        if word.text.isdecimal() and unit.islower() and self.language.means(unit, "points") and (at or len(words) > 2):
             return False  # a line of the marking rules
         if word in self.counting or self.role(word) == "number":
             return True

@@ -211,6 +211,8 @@ class Stretch:
             until = next((at for at in range(1, len(fields)) if _NUMBER_CELL.fullmatch(fields[at])), len(fields))
             entry = Entry(draft.number or "", fields[:until], draft.task)
             meaning = entry_meaning(draft, entry, self.language, by_place) if fields else None
+            if meaning and len(meaning.indexes) == len(draft.options) > 1:
+                return None  # every letter is printed, and only its look tells the answer
             if meaning and meaning.annulled and not self.language.mentions(row[:end], "annulled"):
                 return None  # a cross or dash may mean anything here
             if meaning and not ((meaning.doubt or meaning.annulled) and end > min(ends, default=end)):

@@ -27,7 +27,7 @@ from estdata.exams.tasks.verdicts import choices_in
 __all__ = ["GapText", "read_gap_text"]
 
 
-_ANY_GAP = re.compile(r"__+|(?<![\[(])(?:\.{3,}|…+)|[(\[]\d{1,2}\.?[)\]]|☐")
+_ANY_GAP = re.compile(r"__+|----+|(?<![\[(])(?:\.{3,}|…+)|[(\[]\d{1,2}\.?[)\]]|☐")
 _CHOICE = r"(?:[A-Ea-e]\)? )?[^\W\d_]+(?:-[^\W\d_]+)?"
 _CHOICES_IN_PLACE = re.compile(rf"(\(\d{{1,2}}\)) ({_CHOICE}(?: ?/ ?{_CHOICE})+)")
 _BARE_CHOICES = re.compile(r"[^\W\d_]{2,}(?: ?/ ?[^\W\d_]{2,})+")
@@ -128,6 +128,8 @@ def _with_numbered_runs(task: Task) -> TaskReading | None:
         head = first.line.part(first.line.words[: first.first]) if first.first else layout.lines[run.start - 1]
         number = re.fullmatch(rf"(?:[^\W\d]+ )?\(?{GAP_NUMBER}[.):]?(?: [-–])?(?: {ROOM})?", head.text)
         name = number[1] if number else _only_gap(task, range(done, run.start))
+        if not name and run is runs[0] and run.start == run.last and len(runs) > 3:
+            name = "0"  # the example's row
         if not name:
             return None
         ends = (at for at in range(run.last + 1, stop) if _ends_options(layout.lines[at], layout.lines[run.last]))

@@ -1,6 +1,7 @@
 """A text cut at its gaps, in the ways that papers number and draw them."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,16 +13,16 @@ from estdata.exams.passages import paragraphs, split_task_lead
 from estdata.exams.tasks.task import Task, is_answer_grid
 from estdata.items import BLANK
 
-GAP_NUMBER = r"(\d{1,2}(?:\.\d{1,2})?)"
+GAP_NUMBER = r"(\d{1,3}(?:\.\d{1,2})?)"
 _FILLED = r"(?:_+ ?[^\W_]+(?: [^\W_]+)? ?_+|\.{3,} ?[^\W\d_]+ ?\.{3,})"
-ROOM = rf"(?:{BLANK_LINE}|\.{{3}}|…|[☐□])"
+ROOM = rf"(?:{BLANK_LINE}|\.{{3}}|…|[☐□]|-{{4,}})"
 GAP_FORMS = [
     re.compile(form)
     for form in (
         rf"[(\[]{GAP_NUMBER}\.?[)\]]\s*(?:(?<=0[)\]] ){_FILLED}|{ROOM})",
         rf"(?:{_FILLED}(?= ?[(\[]0)|{ROOM})\s*[(\[]{GAP_NUMBER}\.?[)\]](?:\s*{ROOM})?",
         rf"(?:_+|\.{{3,}}|…+) ?{GAP_NUMBER}[.)]? ?(?:_+|\.{{3,}}|…+)",
-        rf"(?<![\w(]){GAP_NUMBER}[.)]? ?(?:(?<=0[.)] ){_FILLED}|{ROOM})",
+        rf"(?<![\w(]){GAP_NUMBER}[.)]?\s?(?:(?<=0[.)] ){_FILLED}|{ROOM})",
         rf"(?:_{{2,}}|\.{{4,}}) ?{GAP_NUMBER}\)?(?![\w.]\w)",
         rf"(?:\.\.|(?<!\S))(?:[(\[] |\(|[<{{]|[-–] ?){GAP_NUMBER}(?: [)\]]|\)(?=\.\.)|[>}}]| ?[-–])(?:\.\.)?(?![\w])",
         rf"[(\[]{GAP_NUMBER}[)\]](?:_| \[\])?",
@@ -29,6 +30,7 @@ GAP_FORMS = [
 ]
 _INSIDE = r"(?:[^()\[\]]|(?<=\b[a-eA-E])\))"
 IN_BRACKETS = rf"[(\[](?={_INSIDE}*?[/|;,])({_INSIDE}+)[)\]]"
+_RAISED_NUMBER = re.compile(r"(?<=__|\.\.|……) ?⁽?([⁰¹²³⁴-⁹]{1,2})⁾?| ⁽?([⁰¹²³⁴-⁹]{1,2})⁾?(?= ?(?:__|\.\.|……))")
 UNNUMBERED = re.compile(BLANK_LINE)
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?…])(?<!\b[A-ZÕÄÖÜŠŽ]\.)[\"”“»]?\s+(?=[\"„“«(–— ]*[A-ZÀ-ÞŠŽА-Я\0\d])|\n")
 
@@ -42,6 +44,7 @@ class GapText:
 
     @classmethod
     def parse(cls, text: str, unnumbered: bool = False) -> "GapText | None":
+        text = _RAISED_NUMBER.sub(lambda raised: f" ({unicodedata.normalize('NFKC', raised[1] or raised[2])})", text)
         forms = [list(form.finditer(text)) for form in GAP_FORMS]
         # A bare number in brackets is a gap only where no other form occurs; citations look the same.
         gaps = max(forms[:-1], key=len) or forms[-1]

@@ -140,7 +140,9 @@ def _text(task: Task, entry: Entry) -> str:
 
 
 def _without_room(text: str) -> str:
-    return re.sub(rf"^{BLANK_LINE}\s*|\s*(?:{BLANK_LINE}|\. \. \.)$", "", text).rstrip(" –-")
+    return re.sub(
+        rf"^{BLANK_LINE}\s*|(?<=[.?!]) [^\W\d]+: {BLANK_LINE}$|\s*(?:{BLANK_LINE}|\. \. \.)$", "", text
+    ).rstrip(" –-")
 
 
 def _reading(task: Task, start: int, end: int, entries: Sequence[Entry], others: Sequence[Entry]) -> TaskReading:

@@ -12,7 +12,7 @@ from estdata.exams.markers import Run
 from estdata.exams.passages import split_task_lead
 
 _NUMBER = r"\d{1,2}(?:\.\d{1,2})*"
-_ENTRY = re.compile(rf"(?:(?:{BLANK_LINE}|[☐□]|\(\))\s*)?(?:\(?({_NUMBER}|[^\W\d])[.)]+(?!\d)|({_NUMBER})(?= |$))")
+_ENTRY = re.compile(rf"(?:(?:{BLANK_LINE}|[☐□]|\(\))\s*)?(?:\(?({_NUMBER}|[^\W\d_])[.)]+(?!\d)|({_NUMBER})(?= |$))")
 _SIGN_OF_A_TASK = re.compile(r"__|\.\.\.\.|……|☐|□|\(1\) ?…|\(1\) ?\.\.|… ?\(1\)|\.\. ?\(1\)")
 _NUMBERED_BESIDE = re.compile(r" \(?(?:\d{1,2}|I)[.)] ")
 PLAIN_HABIT = 20

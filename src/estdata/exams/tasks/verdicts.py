@@ -76,4 +76,10 @@ def named_verdicts(instruction: str, layout: Layout) -> list[Option]:
     true, false = language.pattern("true"), language.pattern("false")
     either = rf".*({true})(?: \(\S+\))?(?:,| /|/|,? {language.pattern('conjunction')}) ?({false})"
     named, unknown = re.match(either, _spelt_out(instruction)), language.regex("unknown").search(instruction)
-    return [Option("", word) for word in (named[1], named[2], *([unknown[0]] if unknown else []))] if named else []
+    if not named:
+        return []
+    # `Write T if it is true, and F if it is false` names each verdict twice.
+    last_words = ([found.split()[-1] for found in re.findall(cue, instruction)] for cue in (true, false))
+    spelt = [max(own, key=len, default="") for own in last_words]
+    words = spelt if (len(named[1]) == 1) != (len(named[2]) == 1) else [named[1], named[2]]
+    return [Option("", word) for word in (*words, *([unknown[0]] if unknown else []))]
