@@ -1,4 +1,4 @@
-"""Print freed of what is drawn round it: a card's frames, its emblems, and the rings and discs of its letters."""
+"""Print freed of what is drawn round it: a card's frames, and the rings, discs and squares of its letters."""
 
 import cv2
 import numpy as np
@@ -32,19 +32,6 @@ def without_badges(even: Gray) -> Gray:
             area = np.s_[y : y + height, x : x + width]
             for badge, inside in _badges(contour - (x, y), width, height):
                 _free(plain[area][badge], ink[area][badge], inside)
-    return plain
-
-
-def without_ornaments(even: Gray) -> Gray:
-    """A star or another solid emblem would be read as a letter, and set the size of a back's few letters."""
-    labels, stats = components(ink_of(even))
-    plain, side = even.copy(), min(even.shape)
-    for label in np.flatnonzero((stats[:, 2:4].min(axis=1) > 0.05 * side) & (stats[:, 2:4].max(axis=1) < 0.4 * side)):
-        x, y, width, height, _ = stats[label]
-        area = np.s_[max(y - 3, 0) : y + height + 3, max(x - 3, 0) : x + width + 3]
-        own = (labels[area] == label).astype(np.uint8)
-        if cv2.distanceTransform(np.pad(own, 1), cv2.DIST_L2, 3).max() > 0.21 * max(width, height):
-            plain[area][cv2.dilate(own, np.ones((7, 7), np.uint8)) > 0] = 255
     return plain
 
 

@@ -14,8 +14,8 @@ from estdata.exams.excerpts import Excerpt, pieces_of
 from estdata.items import Candidate, Choice, Notice, Origin, Reading, SourceInfo
 from estdata.languages import Language
 
-# At either end, a comma for the full stop of an ordinal, or a 1 for the initial I.
-_STRAY_SIGN = re.compile(r"\ufffd|^[])}:;,|°]|^\.(?!\.)|^[-–—] | [-–—]$|^\d+, [^\W\dA-Z]|^1\. ?[A-ZÕÄÖÜŠŽ]")
+# At either end, a comma for the full stop of an ordinal, or a 1 or a 3 for the initial I or J.
+_STRAY_SIGN = re.compile(r"\ufffd|^[])}:;,|°]|^\.(?!\.)|^[-–—] | [-–—]$|^\d+, [^\W\dA-Z]|^[13]\. ?[A-ZÕÄÖÜŠŽ]")
 # A stop that stands apart from its word, or joins two words, or ends no sentence.
 _SPECK = re.compile(r"(?:^| )[,;](?!,)| [.:]$| \.[^\W\d]|[^\W\d]{4}[.,:][^\W\d]{4}|[^\W\d]{5}[.!] [a-zõäöü]")
 

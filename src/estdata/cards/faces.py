@@ -7,13 +7,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from estdata.cards.badges import without_badges, without_frames, without_ornaments
+from estdata.cards.badges import without_badges, without_frames
 from estdata.cards.bullets import with_bullets, without_bullets
 from estdata.cards.loners import lies_sideways, with_small_loners
 from estdata.cards.outline import Outline, find_outlines
 from estdata.cards.proofing import likeness, proofed
 from estdata.cards.rereading import reread
-from estdata.cards.strips import with_strips_evened
+from estdata.cards.solids import without_solids
 from estdata.documents.load import page_picture
 from estdata.documents.model import Column, Line, enclosing
 from estdata.documents.ocr import half_turn, page_of, straightened, upside_down
@@ -108,8 +108,8 @@ def _read_face(rgb: Array, outline: Outline, to_display: Matrix, number: int, na
 def evened(card: Array) -> Gray:
     """A card's print as plain dark letters on white."""
     gray = cv2.cvtColor(card, cv2.COLOR_RGB2GRAY)
-    even = with_strips_evened(unbanded(gray), gray)
-    return with_small_loners(without_ornaments(without_badges(without_frames(even))))
+    even = without_solids(unbanded(gray), gray)
+    return with_small_loners(without_badges(without_frames(even)))
 
 
 def _affine(perspective: Matrix, shape: tuple[int, ...]) -> Matrix:

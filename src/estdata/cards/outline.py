@@ -53,8 +53,10 @@ def find_outlines(rgb: Array) -> list[Outline]:
     ]
 
     def merit(cards: list[Array]) -> tuple[float, ...]:
-        covered = _covered(cards, printed)
-        return round(covered, 1), _alike(cards), len(cards), round(50 * covered + 15 * _edged(cards, strong))
+        covered, edged = _covered(cards, printed), _edged(cards, strong)
+        # A cut that the picture does not show may come from one attempt's ragged outline.
+        is_backed = edged > 0.9 or sum(len(other) == len(cards) for other in attempts) > 1
+        return round(covered, 1), _alike(cards), len(cards) * is_backed, round(50 * covered + 15 * edged)
 
     best = max((cards for cards in attempts if not _are_bands(cards, printed.shape)), key=merit, default=[])
     # A frame or a band on a card is a rectangle too, but leaves the card's print outside it.
@@ -126,7 +128,8 @@ def _cards_in(mask: Array, seams: Array) -> list[Array]:
     for contour in cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
         if cv2.contourArea(cv2.convexHull(contour)) < MIN_SHARE / 2 * mask.size:
             continue
-        parts = [_corners(part, mask.size) for part in separated(_without_dust(contour, mask.shape), seams)]
+        pieces = separated(_without_dust(contour, mask.shape), seams)
+        parts = [_corners(piece, mask.size) for piece in pieces] if len(pieces) > 1 else []
         found = [part for part in parts if part is not None]
         if len(found) == len(parts) > 1 and _alike(found):
             cards += found
@@ -147,7 +150,7 @@ def _without_dust(contour: Array, shape: tuple[int, ...]) -> Array:
     """A speck at a card's edge makes notches like those between two cards."""
     solid = np.zeros(shape, np.uint8)
     cv2.drawContours(solid, [contour], -1, (1,), -1)
-    opened = cv2.morphologyEx(solid, cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
+    opened = cv2.morphologyEx(solid, cv2.MORPH_OPEN, np.ones((13, 13), np.uint8))
     parts = cv2.findContours(opened, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
     return parts[0] if len(parts) == 1 else contour
 
@@ -203,7 +206,7 @@ def _fitted(corners: Array, contour: Array) -> Array:
         share, off = (points - start) @ along / length, abs((points - start) @ (-along[1], along[0]))
         own = points[(share > 0.12) & (share < 0.88) & (off < 0.05 * length)]
         dx, dy, x, y = (
-            cv2.fitLine(own, cv2.DIST_L1, 0, 0.01, 0.01).ravel() if len(own) > 0.6 * length else (*along, *start)
+            cv2.fitLine(own[::3], cv2.DIST_L1, 0, 0.01, 0.01).ravel() if len(own) > 0.6 * length else (*along, *start)
         )
         lines.append(np.cross((x, y, 1), (x + dx, y + dy, 1)))
     meetings = np.array([np.cross(lines[at - 1], lines[at]) for at in range(4)])

@@ -142,7 +142,7 @@ def _checked(snippet: Snippet, word: OcrWord, boxes: Array, size: float) -> list
     own = list(zip((found[0] for found in tall), boxes, strict=True))[bool(re.match(r"\w[).:]\d+$|\w\)", word.text)) :]
     letters = [(character, box) for character, box in own if character.isalnum()]
     # In a longer word the letters around it, and the dictionary, are a better check than a letter's shape.
-    telling = letters if len(letters) == 1 or re.search(r"\d", word.text) else []
+    telling = letters if len(letters) == 1 or re.search(r"\d|^[A-Z]{2}$", word.text) else []
     misread = any(_is_unlike(snippet, box, character) for character, box in telling)
     if misread or _has_space(word.text, boxes, size) or _ends_in_g(word.text, boxes, size):
         word = word._replace(confidence=0)

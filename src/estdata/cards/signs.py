@@ -74,7 +74,9 @@ class Signs:
         gap = self._gap(before, after) if "." not in pair else (after[0] - before[2]) / self._size
         for character, box in ((pair[-2], before), (pair[-1], after)):
             if character == "1":
-                gap -= max(0.68 - (box[2] - box[0]) / self._size, 0) * (0.6 if box is before else 0.4)
+                room = max(0.68 - (box[2] - box[0]) / self._size, 0) * (0.6 if box is before else 0.4)
+                # A unit is seldom printed with no space before it.
+                gap -= room if pair.isdecimal() else room / 3
         return float(gap - self._usual_gap)
 
     def _gap(self, before: Array, after: Array) -> float:

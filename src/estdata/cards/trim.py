@@ -143,7 +143,12 @@ def _at_edge(cell: Line) -> bool:
 
 def _stands_apart(cell: Line, lines: list[Line]) -> bool:
     """It is no part of a list or a paragraph."""
-    return not _LABELLED.match(cell.text) and not any(0 < cell.base - line.base < 1.9 * cell.size for line in lines)
+    return not _LABELLED.match(cell.text) and not _lines_above(cell, lines, 1.9)
+
+
+def _lines_above(cell: Line, lines: list[Line], reach: float) -> list[Line]:
+    """Not the cell's own, whose base may be a little higher than the cell's."""
+    return [line for line in lines if 0.5 * cell.size < cell.base - line.base < reach * cell.size]
 
 
 def _is_label(text: str) -> bool:
@@ -159,7 +164,7 @@ def _is_text(cell: Line, lines: list[Line]) -> bool:
                 return True
         elif 0 < line.base - cell.base < 1.6 * cell.size and line.text[:2].islower() and line.text[:2].isalpha():
             return True
-    above = [line for line in lines if 0 < cell.base - line.base < 1.9 * cell.size]
+    above = _lines_above(cell, lines, 1.9)
     return any(abs(line.x0 - cell.x0) < 0.3 * cell.size and not line.text.isupper() for line in above) and any(
         line.text.endswith("?") and line.base < cell.base for line in lines
     )
@@ -193,6 +198,4 @@ def _follows_text(cell: Line, lines: list[Line]) -> bool:
         for word in line.words
         if 0 < cell.x0 - word.x1 < 3 * cell.size and label_of(word.text)
     )
-    return beside or any(
-        0 < cell.base - line.base < 1.7 * cell.size and abs(line.x0 - cell.x0) < 2 * cell.size for line in lines
-    )
+    return beside or any(abs(line.x0 - cell.x0) < 2 * cell.size for line in _lines_above(cell, lines, 1.7))
