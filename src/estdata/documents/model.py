@@ -126,7 +126,7 @@ NOWHERE = Column(Page(0, 0, 0), 0, 0)
 class Line:
     """Words on one baseline, left to right."""
 
-    __slots__ = ("_text", "base", "column", "page", "size", "words", "x0", "x1")
+    __slots__ = ("_bold", "_text", "base", "column", "page", "size", "words", "x0", "x1")
 
     def __init__(self, words: list[Word], column: Column = NOWHERE) -> None:
         self.words, self.column, self.page = words, column, column.page
@@ -135,6 +135,7 @@ class Line:
         main = first if first.base == last.base and first.size == last.size else max(words, key=_width)
         self.base, self.size = main.base, main.size
         self._text: str | None = None
+        self._bold: bool | None = None
 
     def __repr__(self) -> str:
         return f"Line({self.text!r})"
@@ -147,7 +148,7 @@ class Line:
 
     def forget_text(self) -> None:
         """To be called after a word's text is changed."""
-        self._text = None
+        self._text = self._bold = None
 
     @property
     def top(self) -> float:
@@ -167,7 +168,9 @@ class Line:
 
     @property
     def bold(self) -> bool:
-        return sum(len(word.text) * (1 if word.style.bold else -2) for word in self.words) > 0
+        if self._bold is None:
+            self._bold = sum([len(word.text) * (1 if word.style.bold else -2) for word in self.words]) > 0
+        return self._bold
 
     def part(self, words: list[Word]) -> "Line":
         return Line(words, self.column)

@@ -91,7 +91,7 @@ def _past_open_tasks(
     lettered = [entry for entry in entries if has_letter(entry) and not entry.task]
     by_number = {entry.number: entry for entry in lettered}
     if (
-        not _runs_on(closed)
+        len(set(map(short_address, closed))) < len(closed)
         or len(by_number) < len(lettered)
         or 2 * len({*lettered} & {*found.values()}) <= len(closed)
     ):

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import replace
 from io import StringIO
@@ -87,7 +87,7 @@ class Stretch:
         prefix = rf"(?:{re.escape(task)}(?:[._]|-?(?=[a-h]\b))){'' if nested else '?'}"
         counted = [str(at + 1) for at in range(len(own))]
         for names in (own, list(ascii_lowercase[: len(own)]) if own == counted and len(own) < 27 else counted):
-            labels = [list(_label(prefix, name).finditer(self.text)) for name in names]
+            labels = self._labels(prefix, names)
             for by_place in (False, True):
                 ways = [way for first in labels[0][:MAX_WAYS] if (way := self._way(drafts, labels, first, by_place))]
                 ways = [way for way in ways if not _is_reprint(way)]
@@ -99,6 +99,13 @@ class Stretch:
             if (any(labels) and own[0].isdecimal() and own != counted) or not task:
                 break
         return {}
+
+    def _labels(self, prefix: str, names: Sequence[str]) -> list[list[re.Match[str]]]:
+        """Where the text has each of these numbers."""
+        found: dict[str, list[re.Match[str]]] = defaultdict(list)
+        for label in _label(prefix, names).finditer(self.text):
+            found[label["name"].casefold()].append(label)
+        return [found[name.casefold()] for name in names]
 
     def _in_any_order(self, drafts: Sequence[Draft], labels: list[list[re.Match[str]]]) -> dict[Draft, Answer]:
         """Where each number is printed once, the table may run down its columns."""
@@ -116,8 +123,8 @@ class Stretch:
         closed = {draft: name for draft, name in zip(drafts, names, strict=True) if draft.options and name}
         if not closed:
             return {}
-        labels = [list(_label("", name).finditer(self.text)) for name in closed.values()]
-        beyond = _label("", str(int(names[-1]) + 1) if names[-1].isdecimal() else chr(ord(names[-1][-1]) + 1))
+        following = str(int(names[-1]) + 1) if names[-1].isdecimal() else chr(ord(names[-1][-1:] or "0") + 1)
+        *labels, beyond = self._labels("", [*closed.values(), following])
         found = {}
         for first in labels[0][:MAX_WAYS]:
             alike = (
@@ -127,7 +134,8 @@ class Stretch:
             inside = [[label for label in own if label.start() < stop] for own in labels]
             goes_on = any(
                 _look(label) == _look(first) and self._answer(drafts[-1], label.end(), stop, False)
-                for label in beyond.finditer(self.text, first.end(), stop)
+                for label in beyond
+                if first.end() <= label.start() < stop
             )
             if not goes_on and (way := self._way(list(closed), inside, first, False)) and not _is_reprint(way):
                 found[first.start()] = way
@@ -136,7 +144,10 @@ class Stretch:
     def restated(self, drafts: Sequence[Draft]) -> dict[Draft, Answer]:
         """Each entry again, in place of its number: `adder – reptile`."""
         texts = (draft.question.split("\n")[-1].rstrip(".,:").split() for draft in drafts)
-        patterns = (r"(?<!\w)()" + r"\s".join(map(re.escape, words)) + r"[.,]?(\s*[-–—:=→\t])\s*" for words in texts)
+        patterns = (
+            r"(?<!\w)(?P<before>)" + r"\s".join(map(re.escape, words)) + r"[.,]?(?P<after>\s*[-–—:=→\t])\s*"
+            for words in texts
+        )
         labels = [list(re.finditer(pattern, self.text, re.IGNORECASE)) for pattern in patterns]
         return self._way(drafts, labels, labels[0][0], False) if all(len(own) == 1 for own in labels) else {}
 
@@ -267,14 +278,17 @@ def _is_full(line: Line) -> bool:
     return line.x1 > 0.72 * line.page.width > 0
 
 
-def _label(prefix: str, name: str) -> re.Pattern[str]:
+def _label(prefix: str, names: Sequence[str]) -> re.Pattern[str]:
     """A question's number with what parts it from the answer. A dash right before a digit may be a minus."""
     dash = r"(?:\s*[–—:=→]|-|\s-(?=\s))"
-    parted = "" if name.isdecimal() else rf"(?=[.):\t]|{dash}|(?<=\d.) )"
+    are_numbers = all(map(str.isdecimal, names))
+    name = r"[1-9]\d*" if are_numbers else "|".join(map(re.escape, names))
+    parted = "" if are_numbers else rf"(?=[.):\t]|{dash}|(?<=\d.) )"
     return re.compile(
-        rf"(?<![\w.,)–—-])(?<![–—-] )(\(?{prefix})0*(?i:{re.escape(name)})(?!\d|[.,]\d){parted}([.)]?{dash}?)[ \t\r]*"
+        rf"(?<![\w.,)–—-])(?<![–—-] )(?P<before>\(?{prefix})0*(?P<name>(?i:{name}))(?!\d|[.,]\d){parted}"
+        rf"(?P<after>[.)]?{dash}?)[ \t\r]*"
     )
 
 
 def _look(label: re.Match[str]) -> str:
-    return "".join((label[1] + "#" + label[2]).split())
+    return "".join((label["before"] + "#" + label["after"]).split())
