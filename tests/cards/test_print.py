@@ -105,9 +105,9 @@ def test_a_small_number_and_an_emblem_beside_a_large_answer(tmp_path):
     assert lines_on(card, tmp_path) == {0: ["58", "2011"]}
 
 
-def test_a_large_bold_o_is_no_disc_with_a_letter_in_it():
+def test_large_bold_letters_are_neither_discs_nor_emblems():
     card = np.full((900, 600), 255, np.uint8)
-    small, large = typeset(["Seda küsitakse üsna sageli ja"] * 3, size=22), typeset(["Eno Raud"], "hebo", 64)
+    small, large = typeset(["Seda küsitakse üsna sageli ja"] * 3, size=22), typeset(["Eno Kivi, Narva"], "hebo", 64)
     card[400 : 400 + len(small)], card[200 : 200 + len(large)] = small, large
     even = evened(cv2.cvtColor(card, cv2.COLOR_GRAY2RGB))
     assert (even[200:330] < 128).sum() == pytest.approx((large < 128).sum(), rel=0.04)
@@ -154,3 +154,8 @@ def test_dust_at_a_cards_edge_does_not_part_it():
 @pytest.mark.parametrize("turn", [0, 2])
 def test_a_row_of_accents_is_no_dotted_line_either_way_up(turn):
     assert segment(np.ascontiguousarray(np.rot90(typeset(["talvel jäää alt"], "tibo"), turn))).marks == []
+
+
+def test_a_tall_quotation_mark_stays_in_its_line():
+    found = segment(typeset(["romaani „Rehepapp“ autor"], "tibo", 36))
+    assert len(joined(found.snippets, found.size)) == 1

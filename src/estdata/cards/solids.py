@@ -25,7 +25,7 @@ def without_solids(even: Gray, gray: Array) -> Gray:
         # An emblem may stand on the rule that halves the card.
         thick = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((int(0.008 * side) + 2,) * 2, np.uint8))
         for area, own in _shapes(thick, 0.04 * side):
-            if max(own.shape) < 0.4 * side and _is_emblem(own):
+            if max(own.shape) < 0.4 * side and _is_emblem(own) and _stands_alone(thick, area, own):
                 plain[area][cv2.dilate(own, np.ones((13, 13), np.uint8)) > 0] = 255
     return plain
 
@@ -44,6 +44,13 @@ def _is_emblem(own: Array) -> bool:
     if cv2.distanceTransform(np.pad(own, 1), cv2.DIST_L2, 3).max() < 0.2 * (max(own.shape) - 2 * MARGIN):
         return False
     return bool(components(1 - np.pad(own, 1))[1][2:, 4].sum() < 0.01 * own.sum())
+
+
+def _stands_alone(mask: Array, area: tuple[slice, slice], own: Array) -> bool:
+    """A heavy v is thick too, but has letters beside it."""
+    reach = max(own.shape) // 3
+    rows, columns = (slice(max(span.start - reach, 0), span.stop + reach) for span in area)
+    return bool(mask[rows, columns].sum() < 1.1 * own.sum())
 
 
 def _even_out(plain: Array, gray: Array, own: Array) -> None:

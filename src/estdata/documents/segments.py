@@ -265,12 +265,22 @@ def joined(snippets: list[Snippet], size: float) -> list[Snippet]:
                 break
         else:
             whole.append(snippet)
+    # A tall quotation mark stands clear of the small letters beside it, and so has become a snippet by itself.
+    for sign in [snippet for snippet in whole if snippet.letters <= 2 and snippet.height < 0.6 * size]:
+        for at, line in enumerate(whole):
+            level = abs(line.base + line.top - sign.base - sign.top) < 1.6 * size
+            if level and line.letters > 2 and line.x - 0.4 * size < sign.x1 and sign.x < line.x1 + 0.4 * size:
+                whole[at] = _side_by_side(*sorted((line, sign), key=lambda snippet: snippet.x))
+                whole.remove(sign)
+                break
     return whole
 
 
 def _side_by_side(left: Snippet, right: Snippet) -> Snippet:
     y = min(left.y, right.y)
-    image = np.full((max(s.y + len(s.image) for s in (left, right)) - y, right.x1 - left.x), 255, np.uint8)
+    image = np.full(
+        (max(s.y + len(s.image) for s in (left, right)) - y, max(left.x1, right.x1) - left.x), 255, np.uint8
+    )
     for part in (left, right):
         area = image[part.y - y : part.y - y + len(part.image), part.x - left.x : part.x1 - left.x]
         np.minimum(area, part.image, out=area)
