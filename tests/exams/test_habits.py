@@ -184,6 +184,7 @@ def test_every_other_question_may_be_lettered_from_f(tmp_path):
     [
         ["Küsimus 1: seekord sobib B.", "Küsimus 2: seekord sobib A.", "Küsimus 3: seekord sobib C."],
         ["1 B • 2 A • 3 C"],
+        ["1. Vastus (B): Neid linnu on kaardil kokku 2. Teised ei sobi.", "2. Vastus (A)", "3. Vastus (C)"],
         ["Iga õige vastus: 2 punkti", "1\tB", "2\tA", "3\tC"],
         [line for n, letter in enumerate("BAC", 1) for line in (f"{n}. Lahendus", f"Vaata kaarti. (Vastus {letter})")],
         ["1. B – 2. A – 3. C"],
@@ -302,3 +303,21 @@ def test_a_key_that_names_each_question_down_two_columns(tmp_path):
 def test_verdicts_that_are_named_by_letter_and_by_word(tmp_path):
     paper = ["*Ülesanne 1", "Kirjuta Õ, kui väide on õige, ja V, kui väide on vale.", *VERDICTS[2:]]
     assert options(read(tmp_path, paper)) == ["õige", "vale"]
+
+
+def test_tasks_named_by_ordinals_with_their_answers_on_one_line(tmp_path):
+    key = ["Esimene ülesanne: 1B, 2A", "Teine ülesanne: 1C, 2B"]
+    reading = read(tmp_path, in_two_tasks("ESIMENE ÜLESANNE", "TEINE ÜLESANNE"), key=key)
+    assert (answers(reading), codes(reading)) == ([1, 0, 2, 1], [[]] * 4)
+
+
+def test_a_part_in_plain_type_that_sets_a_task(tmp_path):
+    paper = ["I osa. Otsusta, kas väide on õige või vale.", *VERDICTS[2:], "", "II osa. Vali õige vastus."]
+    reading = read(tmp_path, [*paper, *CAPITALS[:8]], key=["I osa", "1. V 2. Õ 3. V", "II osa", "1. B 2. A"])
+    assert (asked(reading), answers(reading)) == ([*STATEMENTS, *STEMS[:2]], [1, 0, 1, 1, 0])
+
+
+def test_bare_letters_go_on_over_a_page_with_a_wider_text(tmp_path):
+    first = ["        1. Mis on Eesti pealinn?", "\t A    Tartu", "\t B    Narva"]
+    second = ["\t C    Tallinn", "", *LONG_SOURCE]
+    assert options(read(tmp_path, first, second)) == ["Tartu", "Narva", "Tallinn"]

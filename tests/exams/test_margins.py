@@ -91,3 +91,12 @@ def test_a_key_may_colour_one_of_two_printed_letters(tmp_path):
 
     key = make_pdf(tmp_path / "key.pdf", [], draw=draw)
     assert answers(read_paper(make_pdf(tmp_path / "paper.pdf", six()), key).reading()) == [0, 1, 1, 0, 1, 0]
+
+
+def test_small_points_close_before_a_questions_number(tmp_path):
+    def draw(page):
+        for at in range(3):
+            write(page, 37, 100 + 64 * at, "1p", size=7)
+
+    reading = read(tmp_path, CAPITALS, key=KEY, draw=draw)
+    assert (asked(reading), chosen(reading)) == (STEMS, RIGHT)

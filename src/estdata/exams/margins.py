@@ -71,6 +71,9 @@ def remove_scores(pages: Sequence[Page], language: Language) -> None:
     found: list[Line] = []
     for page in pages:
         left, right = (1 - RIGHT_MARGIN) / 1.5 * page.width, RIGHT_MARGIN * page.width
+        for f in [f for f in page.fragments if f.x0 < left and f.words[1:] and f.words[0].size < 0.8 * f.words[1].size]:
+            if score.fullmatch(f.words[0].text):
+                page.fragments[page.fragments.index(f)] = f.part(f.words[1:])
         margin = [f for f in page.fragments if (f.x0 > right or f.x1 < left) and len(f.words) <= 5]
         scores = [f for f in margin if score.fullmatch(f.text) and not _is_an_option(f, page)]
         scores = [f for f in scores if f.x0 > right or (f.text[0] != "[" and _has_text_beside(f, page))]

@@ -247,6 +247,8 @@ def _follow(first: Marker, window: list[Marker], alphabet: Sequence[str], style:
 def _may_follow(chosen: list[Marker], marker: Marker) -> bool:
     previous = chosen[-1]
     in_lane = any(marker.aligned(other.x) for other in chosen)
+    # Two pages' margins differ where one has no line that reaches its own.
+    in_lane |= marker.line.page is not previous.line.page and abs(marker.word.x0 - previous.word.x0) < 1
     if marker in chosen or marker.depth - previous.depth > MAX_LINES_BETWEEN:
         return False
     if marker.place < previous.place:

@@ -155,7 +155,9 @@ def _titles_a_passage(layout: Layout, span: range) -> bool:
     above, title, *text = layout.lines[span.start - 1 : span.stop]
     if not title.bold or len(title.words) > 8:
         return False
-    is_apart = above.text.endswith((".", "?")) and not layout.prose.close_below(above, title, 1.6)
+    is_apart = above.text.endswith((".", "?")) and (
+        title.indent > 8 * title.size or not layout.prose.close_below(above, title, 1.6)
+    )
     is_over_prose = _is_heading([title]) and word_count(text) >= LONG_TEXT_WORDS and not text[0].bold
     return (is_apart and is_over_prose) or bool(
         len(title.words) <= 3 and layout.language.regex("passage").match(title.text)

@@ -36,7 +36,7 @@ def task_dividers(pages: Sequence[Page], language: Language) -> set[Line]:
         f: page
         for page in pages
         for f in page.fragments
-        if f.words[0].style.bold and (heading.match(f.text) or ordinal.match(f.text))
+        if (f.words[0].style.bold or f.text.isupper()) and (heading.match(f.text) or ordinal.match(f.text))
     }
     on_the_right = any(f.x0 > 0.48 * page.width for f, page in found.items())
     return set(found) if len(found) > 2 and not on_the_right else set()
@@ -68,9 +68,11 @@ def split_sections(layout: Layout, stop: int) -> list[Section]:
     part = re.compile(rf"(?:[^\W\d]+, )?(?:{word} {name}|{name}(?:\.? |-){word})(?:[.:]| [-–(]|$| (?=[^\W\d]{{2}}))")
     group = re.compile(rf"{language.pattern('paper')} \d+ ?[-–] ?\d+")
     for index, line in enumerate(layout.lines[:stop]):
-        if len(line.words) <= 12 and (match := part.match(line.text)) and not line.text[0].islower():
+        if len(line.words) <= 18 and (match := part.match(line.text)) and not line.text[0].islower():
             rest = line.after(match.end())
-            if (line.bold or rest is None or line.text.isupper()) and _stands_out(layout, index, None):
+            is_title = len(line.words) <= 12 and (line.bold or rest is None or line.text.isupper())
+            sets_a_task = rest is not None and match[0][-1] in ".:" and is_instruction(layout, rest.text)
+            if (is_title or sets_a_task) and _stands_out(layout, index, None):
                 starts.setdefault(index, Section("part", range(0), match[1] or match[2], rest))
         elif len(line.words) < 5 and line.bold and group.fullmatch(line.text):
             starts.setdefault(index, Section("part", range(0)))

@@ -51,16 +51,16 @@ def segmentations(rows: Sequence[Row], language: Language) -> Iterator[list[Segm
 
 def _ordinals_as_numbers(rows: Sequence[Row], language: Language) -> Sequence[Row]:
     """Headings such as `First task` and `Second task` count in the order that they come in."""
-    ordinal = re.compile(rf"(?![IVX]+ )[^\W\d]{{4,}} {language.pattern('task')}[.:]?(?: \(.*\))?")
+    ordinal = re.compile(rf"(?![IVX]+ )[^\W\d]{{4,}} {language.pattern('task')}(?:[.:]?(?: \(.*\))?|: .*)")
     cells = [cell for row in rows for cell in row.cells if ordinal.fullmatch(cell.text) and cell.text[0].isupper()]
     words = list(dict.fromkeys(cell.words[0].text for cell in cells))
     if len(words) < 2:
         return rows
 
     def numbered(cell: Cell) -> Cell:
-        first, *rest = cell.words
+        first, *rest = cell.lines[0].words
         number = replace(first, text=f"{words.index(first.text) + 1}.")
-        return replace(cell, lines=[cell.lines[0].part([number, *rest])])
+        return replace(cell, lines=[cell.lines[0].part([number, *rest]), *cell.lines[1:]])
 
     return [replace(row, cells=[numbered(cell) if cell in cells else cell for cell in row.cells]) for row in rows]
 

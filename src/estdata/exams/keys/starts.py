@@ -108,7 +108,8 @@ class Starts:
             return (answered and (next_in_turn or word in self.counting)) or self._skips_a_cell(words, at)
         if word in self.counting:
             return answered or self.role(word) != "answer"
-        if at + 1 == len(words) or word.text.endswith(".0"):
+        in_a_sentence = at - previous > 6 and words[at - 1].text.isalpha() and not answered
+        if at + 1 == len(words) or word.text.endswith(".0") or in_a_sentence:
             return False
         if not next_in_turn:
             return answered and is_letter(words[at - 1]) and at - previous <= 3
