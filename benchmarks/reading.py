@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 from unittest.mock import patch
 
 import pymupdf
@@ -59,9 +60,16 @@ def digital() -> None:
             for page in pymupdf.open(path):
                 page.get_text("words")
 
-    runs = [(seconds(bare), *cold_and_warm(1), cold_and_warm(2)[0]) for _ in range(5)]
-    peer, cold, warm, parallel = map(min, zip(*runs, strict=True))
-    print(f"one process {cold:.2f} s, bare words pass {peer:.2f} s: {cold / peer:.2f} times")
+    def one_round() -> tuple[float, ...]:
+        # The peer runs for about as long, on both sides, so that a shared machine's slow spells hit both alike.
+        before, (cold, warm), after = seconds(bare) + seconds(bare), cold_and_warm(1), seconds(bare) + seconds(bare)
+        peer = (before + after) / 4
+        return cold / peer, peer, cold, warm, cold_and_warm(2)[0]
+
+    rounds = sorted(one_round() for _ in range(9))
+    ratio, peer, cold, warm, parallel = map(median, zip(*rounds, strict=True))
+    spread = f"{rounds[0][0]:.2f} to {rounds[-1][0]:.2f}"
+    print(f"one process {cold:.2f} s, bare words pass {peer:.2f} s: {ratio:.2f} times ({spread})")
     print(f"two processes {parallel:.2f} s; warm re-run {warm:.3f} s, {warm / cold:.1%} of cold")
     print(f"--help {min(seconds(lambda: subprocess.check_output(['estdata', '--help'])) for _ in range(9)):.2f} s")
 

@@ -66,7 +66,8 @@ class Prose:
     @cached_property
     def _vocabulary(self) -> set[str]:
         words = set(" ".join([line.text for line in self._lines]).casefold().split())
-        return set(re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)?", " ".join(words)))
+        plain = set(filter(str.isalpha, words))
+        return plain.union(re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)?", " ".join(words - plain)))
 
     @cached_property
     def _hyphenates(self) -> bool:

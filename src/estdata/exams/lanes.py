@@ -13,7 +13,7 @@ MAX_STEM_LINES = 4
 MAX_LINES_APART = 8
 MAX_LINES_A_ROW = 16
 _NUMBER = re.compile(r"\(?\d{1,3}(?:\.\d{1,2})?[.):]?")
-_FIRST_OPTION_INSIDE = re.compile(r" \(?[Aa][.)] | A |(?:^|\d )a \S.* a ")
+_FIRST_OPTION_INSIDE = re.compile(r" (?:\(?[Aa][.)] |A |(?<=\d )a \S.* a |(?<=^a )\S.* a )")
 _FIRST_OPTION = re.compile(r"(?:[☐□] )?\(?[Aa][.)]? ")
 
 

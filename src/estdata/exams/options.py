@@ -15,6 +15,7 @@ from estdata.exams.markers import Marker, Run, label_is_box
 
 MAX_LINES_A_CELL = 10
 _TRAILING_MARK = re.compile(r"\s*(?:[✓✔☒☑]|\*+|\(\+\))$|^\*\s*")
+_MARK_SIGNS = frozenset("✓✔☒☑*+")
 _TRAILING_BLANK = re.compile(rf"\s*(?:[☐□\uf000-\uf0ff]|{BLANK_LINE})$")
 
 
@@ -54,7 +55,7 @@ class _Reader:
             self._recentre()
         for marker, pieces in self.pieces.items():
             text = " ".join((self.layout.text(pieces) or self._only_points(pieces)).split("\n"))
-            unmarked = _TRAILING_MARK.sub("", text) if len(text) > 1 else text
+            unmarked = _TRAILING_MARK.sub("", text) if len(text) > 1 and not _MARK_SIGNS.isdisjoint(text) else text
             ticked = marker.ticked or (unmarked != text and "*" not in text)
             label = "" if marker.label.kind == "tick" else marker.label.name
             label = marker.word.text.strip("()").upper() if "i" in marker.label.wrapper else label

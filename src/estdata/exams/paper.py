@@ -37,7 +37,7 @@ from estdata.exams.sections import task_dividers
 from estdata.items import Candidate, Choice, Notice, Reading
 from estdata.languages import Language
 
-_MAY_TEACH = re.compile(r":|[^\W\d] \(\w\)|\d \w{1,8}\W{0,2}$")
+_MAY_TEACH = re.compile(r" (?:(?<=[^\W\d] )\(\w\)|(?<=\d )\w{1,8}\W{0,2}$)")
 
 
 @dataclass
@@ -72,7 +72,7 @@ class Paper:
 
 def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     """The questions, with no answers yet. This consumes the pages: their furniture is taken out."""
-    stating = (fragment for page in pages for fragment in page.fragments if _MAY_TEACH.search(fragment.text))
+    stating = (f for page in pages for f in page.fragments if ":" in f.text or _MAY_TEACH.search(f.text))
     language = with_learned_words(language, stating)
     numbered = language.pattern("question", "task")
     heading = re.compile(rf"{numbered}\W*\d|\d+\. {numbered}|{language.pattern('answer')}\.?:")
@@ -183,7 +183,7 @@ def _best_lookup(
         return sum(map(bool, lookup.meanings.values())), bool(lookup.problem)
 
     best = None
-    for rows in views:
+    for rows in filter(None, views):
         lookup = look_up(paper.drafts, entries_of(rows, paper.drafts, language, wanted), language, wanted)
         if any(draft.task or not _is_settled(draft, lookup, language) for draft in paper.closed):
             lookup.overrule(look_up_by_task(rows, paper.drafts, language, wanted))

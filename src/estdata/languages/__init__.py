@@ -34,6 +34,10 @@ class Language(BaseModel):
     def _compiled(self) -> dict[tuple[Cue, ...], re.Pattern[str]]:
         return {}
 
+    @cached_property
+    def _stems(self) -> dict[tuple[Cue, ...], set[str]]:
+        return {}
+
     def pattern(self, *cues: Cue) -> str:
         """A regular expression for any of the cues' words, in any letter case."""
         return self.regex(*cues).pattern
@@ -44,7 +48,10 @@ class Language(BaseModel):
         return self._compiled[cues]
 
     def mentions(self, text: str, *cues: Cue) -> bool:
-        return bool(self.regex(*cues).search(text))
+        if cues not in self._stems:
+            self._stems[cues] = {word.split("*")[0].casefold() for cue in cues for word in self.words.get(cue, ())}
+        # Looking for the stems first is much quicker than the search.
+        return any(map(text.casefold().__contains__, self._stems[cues])) and bool(self.regex(*cues).search(text))
 
     def means(self, text: str, *cues: Cue) -> bool:
         """Whether the whole text is one of the cues' words."""

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from string import ascii_uppercase
 
 from rapidfuzz import fuzz
@@ -28,6 +29,7 @@ class Meaning:
         return bool(self.indexes) or self.annulled
 
 
+@lru_cache(maxsize=4096)
 def folded(text: str) -> str:
     """For comparing a key's text with an option: a sign or a decimal comma matters, a closing full stop does not."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("−", "-").replace("–", "-")

@@ -123,4 +123,6 @@ def distance(a: Line | Word, b: Line | Word) -> float:
 
 def role_of(heading: Line, language: Language) -> Cue | None:
     roles: tuple[Cue, ...] = ("answer", "points", "task", "number", "question", "variant")
-    return next((role for role in roles if language.means(heading.text, role)), None)
+    if not language.means(heading.text, *roles):
+        return None
+    return next(role for role in roles if language.means(heading.text, role))

@@ -152,9 +152,11 @@ def _with_numbered_runs(task: Task) -> TaskReading | None:
 
 def _only_gap(task: Task, span: range) -> str | None:
     """Options with no number of their own are for the one gap right above them."""
+    if task.layout.numbers_in(span):
+        return None
     text = " ".join(task.layout.lines[index].text for index in span)
     gaps = {gap for form in GAP_FORMS[:3] for gap in form.findall(text)}
-    return gaps.pop() if len(gaps) == 1 and not task.layout.numbers_in(span) else None
+    return gaps.pop() if len(gaps) == 1 else None
 
 
 def _ends_options(line: Line, last: Line) -> bool:

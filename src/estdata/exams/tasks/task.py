@@ -118,7 +118,7 @@ def is_room_to_write(line: Line) -> bool:
 
 def is_answer_grid(line: Line) -> bool:
     """A row of numbers or letters, with nothing but room for the answers: `1 2 3`, `Answer: A – __, B – __`."""
-    if len(line.words) < 2:
+    if len(line.words) < 2 or any(len(word.text) > 2 and word.text.isalpha() for word in line.words[2:]):
         return False
     text = re.sub(r"^[^\W\d]{2,}:? (?=\(?\w\b)", "", line.text)
     names = re.findall(r"\d+(?:\.\d+)?|(?<![^\W_])[^\W\d_](?![^\W_])", text)
