@@ -1,20 +1,20 @@
 """What a key says about each number, whatever its shape: a list, a table, or numbers in a row over their answers."""
 
 import re
-from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
-from estdata.documents.cells import walls_of
 from estdata.documents.drawings import CROSSES
-from estdata.documents.labels import fold_letters, label_of
+from estdata.documents.labels import fold_letters
 from estdata.documents.model import Line, Word, enclosing
 from estdata.exams.keys.across import MAX_ANSWER_ROWS, AnswerRow, answer_rows, numbers_across
 from estdata.exams.keys.headings import Heading, version_headings
 from estdata.exams.keys.restated import Statements
 from estdata.exams.keys.starts import Starts
+from estdata.exams.keys.table_header import NUMBER_ROLES, TableHeader, heads_crosses, is_cross, names_columns
+from estdata.exams.keys.task_rows import list_runs_down, task_headings
 from estdata.exams.keys.tokens import (
     DASHES,
     LETTER,
@@ -29,12 +29,10 @@ from estdata.exams.keys.tokens import (
 from estdata.exams.keys.variants import Variant, mend_variant_words, plain_name, variants_in
 from estdata.exams.marks import styled_letters
 from estdata.items import Region
-from estdata.languages import Cue, Language
+from estdata.languages import Language
 
 SURE = 60
 _GROUPED = re.compile(r"([^\d:]+?)(?::| [-–]) \d+\.?(?:, \d+\.?)*")
-_TASK_NAME = re.compile(r"\d+\.|[IVX]+\.?")
-_NUMBER_ROLES = ("task", "number", "question")
 _ONLY_LETTERS = re.compile(r"[A-ZÕ](?:,? ?[A-ZÕ]){0,7}\.?")
 
 
@@ -72,10 +70,6 @@ def read_entries(
     return _Reader(rows, language, wanted, statements or Statements()).read()
 
 
-def _is_cross(text: str) -> bool:
-    return text in CROSSES or text == "•" or label_of(text) == ("tick", "x", "")
-
-
 def _numeric_answers(rows: list[AnswerRow]) -> list[AnswerRow]:
     """Of two rows of numbers the second is the points, unless they are named alike, as versions are."""
     kinds = {re.sub(r"\b\w{1,3}\b", "", row.label.text) if row.label else None for row in rows}
@@ -89,10 +83,9 @@ class _Reader:
         self.rows, self.language, self.statements = rows, language, statements
         self.headings = version_headings(rows, language, wanted)
         self.counting = counting_columns(rows)
-        self.starts = Starts(language, self.counting, self._role_above)
+        self.header = TableHeader(language)
+        self.starts = Starts(language, self.counting, self.header.role_above)
         self.entries: list[Entry] = []
-        self.header: list[Line] = []
-        self.walls: list[float] = []
         self.last_in_margin: tuple[Word, str] | None = None
         self.tasks: list[tuple[Word, str]] = []
         self.task_in_margin: tuple[Word, str] | None = None
@@ -111,13 +104,6 @@ class _Reader:
             )
         entries = [entry for entry in self.entries if entry not in self.under_several] + self._by_version()
         return sorted(entries, key=lambda entry: entry.place)
-
-    def _role_above(self, word: Word | Line) -> Cue | None:
-        if not self.header:
-            return None
-        lane = bisect(self.walls, (word.x0 + word.x1) / 2)
-        above = [cell for cell in self.header if bisect(self.walls, (cell.x0 + cell.x1) / 2) == lane]
-        return role_of(min(above or self.header, key=lambda cell: distance(cell, word)), self.language)
 
     def _take_versions(self, row: Line) -> list[Word]:
         """The row without the versions that it names, which are then the ones in force."""
@@ -138,8 +124,8 @@ class _Reader:
         """A grid with a column for each question and a row for each option."""
         numbers = numbers_across(self.rows[at], bool(self.tasks))
         below = self.rows[at + 1 : at + 1 + MAX_ANSWER_ROWS] if numbers else []
-        rows = list(takewhile(lambda row: not number_of(row.words[0].text) and _is_cross(row.words[-1].text), below))
-        crosses = [(row, word) for row in rows for word in row.words[1:] if _is_cross(word.text)]
+        rows = list(takewhile(lambda row: not number_of(row.words[0].text) and is_cross(row.words[-1].text), below))
+        crosses = [(row, word) for row in rows for word in row.words[1:] if is_cross(word.text)]
         if len(rows) < 2 or len(crosses) != len(numbers):
             return 0
         for row, cross in crosses:
@@ -157,7 +143,7 @@ class _Reader:
         answers = [own for own, role in zip(below, roles, strict=True) if role == "answer"]
         others = [own for own, role in zip(below, roles, strict=True) if role != "points"]
         answers = answers or [own for own in others if not own.is_numeric] or _numeric_answers(others)
-        self.header = []
+        self.header.cells = []
         for order, own in enumerate(answers):
             self._take_versions(own.row)
             if own.label and own.row not in self.headings and len(answers) > 1:
@@ -200,8 +186,8 @@ class _Reader:
     def _read_row(self, at: int) -> int:
         row = self.rows[at]
         words, cells = self._take_versions(row), row.cells(0.9)
-        if self._is_header(words, cells) or self._heads_crosses(at):
-            self.header, self.walls = cells, walls_of(row)
+        if self._is_header(words, cells) or heads_crosses(row, self.rows[at + 1 : at + 5]):
+            self.header.take(row)
             return 1
         if self._read_grouped(row, at):
             return 1
@@ -215,8 +201,10 @@ class _Reader:
         for start, end in pairwise([*starts, len(words)]):
             label, fields = words[start], words[start + 1 : end]
             if len(starts) == 1:
-                fields = [word for word in words[:start] if self._role_above(word) == "answer"] or fields
-            fields = [word for word in fields if self._role_above(word) != "points"] if self.walls else fields
+                fields = [word for word in words[:start] if self.header.role_above(word) == "answer"] or fields
+            fields = (
+                [word for word in fields if self.header.role_above(word) != "points"] if self.header.walls else fields
+            )
             while len(fields) > 1 and fields[0].text in DASHES:
                 fields = fields[1:]
             entry = self._add(
@@ -225,7 +213,7 @@ class _Reader:
                 row,
                 (*self.counting.get(label, (at, label.x0)), at),
             )
-            for cell in (cell for cell in cells if self._role_above(cell) == "variant"):
+            for cell in (cell for cell in cells if self.header.role_above(cell) == "variant"):
                 named = next(variants_in(cell.text, self.language), None)
                 entry.variant = named[0] if named else Variant("", plain_name(cell.text))
         if not starts and words and self.entries:
@@ -241,36 +229,14 @@ class _Reader:
             self._add(word, [row], row, (at, word.x0, at)).fields = [listed[1]]
         return True
 
-    def _heads_crosses(self, at: int) -> bool:
-        """Whether the row numbers the options of a grid in which each question has a cross."""
-        numbers = [word.text for word in self.rows[at].words if word.text.isdecimal()]
-        below = self.rows[at + 1 : at + 5] if numbers[:2] == ["1", "2"] else []
-        crossed = sum(
-            all(map(number_of, texts[::2])) and len(texts) > 1 and all(map(_is_cross, texts[1::2]))
-            for texts in ([word.text for word in row.words] for row in below)
-        )
-        return crossed >= max(2, len(below) - 1)
-
     def _is_header(self, words: list[Word], cells: list[Line]) -> bool:
         if len(cells) < 2 or any(number_of(word.text) for word in words):
             return False
-        if self.tasks and self.statements.are_headings(cells):
-            return True
-        letters = [cell.text for cell in cells if len(cell.text) == 1]
-        verdicts = sum(self.language.means(cell.text, "true", "false") for cell in cells)
-        roles = [role_of(cell, self.language) for cell in cells]
-        is_stated_answer = len(cells) == 2 and roles[0] == "answer" and roles[1] is None
-        names = fold_letters("".join(letters))
-        is_grid = bool(re.fullmatch(r"(AB(?:C(?:DE?)?)?)\1*", names))
-        return (
-            (len(names) < 9 or is_grid)
-            and not is_stated_answer
-            and (any(roles) or is_grid or letters[:2] == ["A", "B"] or verdicts > 1)
-        )
+        return bool(self.tasks and self.statements.are_headings(cells)) or names_columns(cells, self.language)
 
     def _take_task(self, words: list[Word], at: int) -> list[Word]:
         """Note the task that the row names, and return the words that may hold entries."""
-        if named := self._task_headings(words):
+        if named := task_headings(words, self.language):
             self.tasks = [(word, number_of(name.text) or name.text.strip(".:")) for word, name in named]
             self.task_in_margin = self.last_in_margin = None
             after = words[min(map(words.index, named[0])) :]
@@ -286,74 +252,33 @@ class _Reader:
             self._add(named[0][1], cells, self.rows[at], (at, 0, at)).task = None
             return []
         number = number_of(words[0].text) if words else None
-        numbered = len(words) > 2 and self._role_above(words[1]) in ("number", "question")
-        if self.last_in_margin and words and self._is_listed_in_cell(words, self.last_in_margin[0]):
+        numbered = len(words) > 2 and self.header.role_above(words[1]) in ("number", "question")
+        if self.last_in_margin and words and self.header.lists_in_cell(words, self.last_in_margin[0]):
             self.task_in_margin = self.last_in_margin
             return words
-        if number and self._role_above(words[0]) in _NUMBER_ROLES and not self.tasks:
+        if number and self.header.role_above(words[0]) in NUMBER_ROLES and not self.tasks:
             self.last_in_margin = words[0], number
         if number and len(words) > 2 and number_of(words[1].text) == f"{number}.1":
             return words[1:]
-        has_list = number and (self.starts.opens_list(words[1:], True) or self._list_runs_down(words, at))
-        if number and ((self._role_above(words[0]) == "task" and numbered) or has_list):
+        next_row = self.rows[at + 1] if at + 1 < len(self.rows) else None
+        has_list = number and (self.starts.opens_list(words[1:], True) or list_runs_down(words, next_row))
+        if number and ((self.header.role_above(words[0]) == "task" and numbered) or has_list):
             self.task_in_margin = words[0], number
             return words[1:]
         if number and self.task_in_margin and words[0].x0 < self.task_in_margin[0].x1:
             self.task_in_margin = None
         return words
 
-    def _is_listed_in_cell(self, words: list[Word], number: Word) -> bool:
-        """Whether the row goes on with a list in the answer cell of the table's last number."""
-        label = label_of(words[0].text)
-        in_cell = words[0].x0 > number.x1 and self._role_above(words[0]) in ("answer", None)
-        is_ruled = bisect(self.walls, words[0].middle) > bisect(self.walls, number.middle)
-        in_cell &= is_ruled or self._role_above(words[0]) == "answer"
-        in_cell &= sum(role_of(cell, self.language) in _NUMBER_ROLES for cell in self.header) == 1
-        return bool(label and label.wrapper and in_cell and len(words) > 1)
-
-    def _list_runs_down(self, words: list[Word], at: int) -> bool:
-        """Whether `1)` or `a)` follows the row's number, with `2)` or `b)` right under it."""
-        if len(words) < 3 or at + 1 == len(self.rows):
-            return False
-        below = self.rows[at + 1].words[0]
-        first, second = label_of(words[1].text), label_of(below.text)
-        if not first or not second or (first.name, second.name) not in (("1", "2"), ("A", "B")):
-            return False
-        return first.wrapper == second.wrapper and abs(below.x0 - words[1].x0) < 2 and below.x0 > words[0].x1
-
-    def _task_headings(self, words: list[Word]) -> list[tuple[Word, Word]]:
-        """Each word for a task or part with its number, if the row begins with one: `Task 3`, `3. ülesanne`."""
-        named = []
-        words = [
-            word for word in words[:2] if word is words[0] or not self.language.means(word.text, "number")
-        ] + words[2:]
-        pairs = list(zip(words[::2], words[1::2], strict=False))
-        if len(pairs) > 1 and all(
-            _TASK_NAME.fullmatch(a.text) and self.language.means(b.text, "task", "part") for a, b in pairs
-        ):
-            return [(word, name) for name, word in pairs]
-        for first, second in pairwise(words):
-            is_name = number_of(second.text) or re.fullmatch(r"[IVX]+|[A-H]", second.text.strip(".:"))
-            if is_name and self.language.means(first.text, "task" if number_of(second.text) else "part", "part"):
-                named.append((first, second))
-            elif (
-                first is words[0]
-                and _TASK_NAME.fullmatch(first.text)
-                and self.language.means(second.text, "task", "part")
-            ):
-                return [(second, first)]
-        return named if named and words.index(named[0][0]) < 2 else []
-
     def _add(self, label: Word, cells: list[Line], row: Line, place: tuple[float, ...]) -> Entry:
         tasks = [name for word, name in self.tasks if word.x0 - 4 * label.size < label.x0] or [
             name for _, name in self.tasks[:1]
         ]
         task = self.task_in_margin[1] if self.task_in_margin else tasks[-1] if tasks else None
-        cells = [cell for cell in cells if self._role_above(cell) not in ("points", "variant")]
+        cells = [cell for cell in cells if self.header.role_above(cell) not in ("points", "variant")]
         if len(self.versions) < 2:
-            cells = [cell for cell in cells if self._role_above(cell) == "answer"] or cells
+            cells = [cell for cell in cells if self.header.role_above(cell) == "answer"] or cells
         number = number_of(label.text) or fold_letters(label.text.strip("().-–:"))
-        entry = Entry(number, list(map(self._field, cells)), task, row=row, place=place, cells=cells, label=label)
+        entry = Entry(number, list(map(self.header.field, cells)), task, row=row, place=place, cells=cells, label=label)
         words = [word for cell in cells for word in cell.words]
         letters = [word for word in words if is_letter(word)] if len(words) != len(self.versions) else []
         if (styled := styled_letters(letters, row.page)) is not None:
@@ -369,13 +294,6 @@ class _Reader:
         self.entries.append(entry)
         return entry
 
-    def _field(self, cell: Line) -> str:
-        """A cross in a grid stands for its column's heading."""
-        if self.header and _is_cross(cell.text) and not self._role_above(cell):
-            heading = min(self.header, key=lambda heading: distance(heading, cell)).text
-            return cell.text if any(variants_in(heading, self.language)) else heading
-        return " ".join(word.text for word in cell.words)
-
     def _answer_on_its_own_line(self, row: Line) -> None:
         entry = self.entries[-1]
         stated = re.search(
@@ -386,8 +304,8 @@ class _Reader:
         stood_alone = not entry.fields and entry.row is not None and entry.row.x1 - entry.row.x0 < 14 * row.size
         if stated and not has_letter and (":" in row.text or LETTER.fullmatch(stated[1])):
             entry.fields, entry.cells = [stated[1]], [row]
-        elif not entry.fields and self.header and row.text in CROSSES:
-            entry.fields, entry.cells = [self._field(row)], [row]
+        elif not entry.fields and self.header.cells and row.text in CROSSES:
+            entry.fields, entry.cells = [self.header.field(row)], [row]
         elif stood_alone and len(row.words) < 12 and entry.row and entry.row.page is row.page:
             entry.fields, entry.cells = [row.text], [row]
 

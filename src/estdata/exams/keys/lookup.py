@@ -13,9 +13,9 @@ from estdata.exams.keys.tokens import number_of
 from estdata.exams.keys.variants import Variant
 from estdata.languages import Language
 
-_CODE = re.compile(r"[A-Z]*\d[\w./ ]*")
 __all__ = ["Address", "Lookup", "T", "choose_version", "entry_meaning", "look_up"]
 
+_CODE = re.compile(r"[A-Z]*\d[\w./ ]*")
 _PHRASE = re.compile(r"((?:[^\W\d]{2,}[:.]? ){1,6}?)(\(?[A-Ha-h])(?:[.),]|$| [(–-])")
 
 
