@@ -5,7 +5,7 @@ import pytest
 from tests.exams.test_lookalikes import MATCHED, RIGHT
 from tests.exams.test_task_forms import KEY, SOURCE, STATEMENTS, STEMS, VERDICTS, asked, chosen, contexts, grid
 from tests.exams.test_tasks_by_cells import CITIES, GAP_ASKED, GAP_TEXT, MATCH, options
-from tests.support.pages import CAPITALS, answers, codes, read
+from tests.support.pages import CAPITALS, answers, codes, read, write
 
 LONG_SOURCE = [
     "Eesti pealinn asub mere ääres ja sealt sõidavad laevad iga päev Soome pealinna.",
@@ -321,3 +321,27 @@ def test_bare_letters_go_on_over_a_page_with_a_wider_text(tmp_path):
     first = ["        1. Mis on Eesti pealinn?", "\t A    Tartu", "\t B    Narva"]
     second = ["\t C    Tallinn", "", *LONG_SOURCE]
     assert options(read(tmp_path, first, second)) == ["Tartu", "Narva", "Tallinn"]
+
+
+def test_a_task_with_no_heading_may_follow_an_open_questions_room(tmp_path):
+    rows = [f"{number}. {text}\t\t☐\t☐" for number, text in enumerate(STATEMENTS, 5)]
+    paper = [
+        *CAPITALS,
+        "4. Selgita, mis on pealinn.",
+        "_" * 40,
+        "",
+        "Kas väide on õige või vale?",
+        "\t\tõige\tvale",
+        *rows,
+    ]
+    reading = read(tmp_path, paper, key=f"{KEY}\n5,õige\n6,vale\n7,õige\n")
+    assert chosen(reading) == [*RIGHT, "õige", "vale", "õige"]
+    assert [notice.origin.number for notice in reading.notices if notice.code == "open-question"] == ["4"]
+
+
+def test_a_header_may_begin_on_the_second_of_two_pages(tmp_path):
+    def draw(page):
+        write(page.parent[1], 50, 40, "Geograafia kontrolltöö", size=8)
+
+    reading = read(tmp_path, CAPITALS[:6], CAPITALS[6:], key=KEY, draw=draw)
+    assert (chosen(reading), codes(reading)) == (RIGHT, [[]] * 3)

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from itertools import chain
+from statistics import median
 
 from rapidfuzz import fuzz, process
 
@@ -20,7 +21,7 @@ _COUNTER = re.compile(r"\W*(?:[^\W\d]+\W*)?(\d{1,3})\W*(?:(?:/|[^\W\d]{1,4})\s*\
 
 def remove_furniture(pages: Sequence[Page], is_heading: Callable[[str], bool] = lambda _: False) -> None:
     """Move furniture from each page's `fragments` to its `furniture`. `is_heading` protects a text from that."""
-    repeated = _repeated_in_margins(pages, is_heading)
+    repeated = _repeated_in_margins(pages, is_heading) | _lone_header(pages, is_heading)
     stamped = _stamps(pages)
     heights = Counter(height for page in pages for height in {round(f.base) for f in page.fragments if f in repeated})
     usual = {height for height, count in heights.items() if count >= max(3, 0.6 * len(pages))}
@@ -82,6 +83,15 @@ def _repeated_in_margins(pages: Sequence[Page], is_heading: Callable[[str], bool
             if company >= (2 if is_outside else needed if at_edge else max(needed, share * len(pages))):
                 found.add(fragment)
     return found
+
+
+def _lone_header(pages: Sequence[Page], is_heading: Callable[[str], bool]) -> set[Line]:
+    """A header that begins on the second page of two cannot repeat: it is small, and above where the first begins."""
+    if len(pages) != 2 or not pages[0].fragments:
+        return set()
+    top, usual = min(f.top for f in pages[0].fragments), median(f.size for f in pages[0].fragments)
+    above = (f for f in pages[1].fragments if f.base < min(top, OUTER_ZONE * pages[1].height))
+    return {f for f in above if f.size < 0.95 * usual and not _starts_entry(f) and not is_heading(f.text)}
 
 
 def _alone_at_foot(page: Page, number: Line) -> bool:

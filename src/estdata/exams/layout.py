@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
+from string import ascii_uppercase
 
 from estdata.documents.model import Line
 from estdata.documents.prose import Prose
@@ -20,6 +21,7 @@ AT_MOST = r"(?i:m[aá][xk]\w*\.?:? )"
 ONLY_BLANKS = re.compile(r"[\s_.,;:…☐□]*")
 _GAP_IN_LINE = re.compile(rf"[^\W\d_] {BLANK_LINE}")
 _MARKS = re.compile(r"(?<=\s)\[\d\]\Z")
+_ROW_OF_NUMBERS = re.compile(r"\D*\d{1,3}(?: \d{1,3}){2,}")
 _SCORE_RANGE = re.compile(r"\A\(0[–-]\d{1,2}\)")
 
 
@@ -41,6 +43,7 @@ class Layout:
             at for at, line in enumerate(self.lines) if len(line.words) < 6 and self.stated_answer.match(line.text)
         }
         answers |= {number.index for number in numbers if number.answer}
+        answers |= {at for at, rows in enumerate(pairwise(self.lines), 1) if _is_answer_row(*rows)}
         self.runs, numbered, parts = find_runs(self.lines, headings, answers)
         numbers += letters_as_numbers(parts)
         self.numbers = sorted(numbers, key=lambda number: number.index)
@@ -205,6 +208,18 @@ class Layout:
     def _number_after(self, index: int) -> int:
         at = bisect_left(self._number_starts, index + 1)
         return self._number_starts[at] if at < len(self.numbers) else len(self.lines)
+
+
+def _is_answer_row(above: Line, line: Line) -> bool:
+    """Whether the line has a key's letters, one under each number. Those of options would be in order."""
+    if not above.text[-1].isdigit() or not _ROW_OF_NUMBERS.fullmatch(above.text):
+        return False
+    numbers = [int(word.text) for word in above.words if word.text.isdecimal()]
+    if abs(len(line.words) - len(above.words)) > 1 or not all(0 < b - a < 4 for a, b in pairwise(numbers)):
+        return False
+    under = [word.text.upper() for word in line.words[-len(numbers) :]]
+    letters = "".join(text for text in under if len(text) == 1 and text.isalpha())
+    return 2 * len(letters) > len(numbers) and letters not in ascii_uppercase
 
 
 def _at_blank(marker: Marker) -> bool:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
-from itertools import chain, takewhile
+from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
 
 from estdata.documents.labels import POINTERS, TICKS, Label, fold_letters, label_of
@@ -140,13 +140,20 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
         distinct = bool(other_font or first < at or following is None or following.x0 - word.x1 > 0.55 * word.size)
         distinct |= label.kind == "upper" and following is not None and label_is_box(following.text)
         bare = not label.wrapper and label.kind != "tick"
-        if bare and not ((leads and (distinct or label.kind == "upper")) or (other_font and label.kind == "upper")):
+        if bare and not (leads or (other_font and label.kind == "upper")):
+            continue
+        if bare and (
+            (label.kind == "digit" and not distinct)
+            or (before and before[::2] == label[::2] and _is_option_text(words, at))
+        ):
             continue
         ticked = starred or label == ("tick", "x", "") or (first < at and before is not None and before.name == "x")
         marker = Marker(index, line, first, text_from, word, label, leads, distinct, ticked)
         if text_from < len(words) and label.kind != "tick" and (box := labels[text_from]) and box.kind == "tick":
             marker.text_from, marker.ticked = text_from + 1, ticked or box.name == "x"
-        yield RunStyle(label.kind, label.wrapper.replace("–", "-"), word.style.font if bare else None), marker
+        # A small letter before a plain space may be a word, and must not break up a run of clearer markers.
+        font = (word.style.font, label.kind == "lower" and not distinct) if bare else None
+        yield RunStyle(label.kind, label.wrapper.replace("–", "-"), font), marker
 
 
 def _roman_markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
@@ -157,6 +164,13 @@ def _roman_markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
         if roman and (at == 0 or word.x0 - words[at - 1].x1 > word.size):
             label = Label("digit", str(ROMAN_VALUES[roman[2].upper()]), f"{roman[1]}i)")
             yield RunStyle("digit", label.wrapper), Marker(index, line, at, at + 1, word, label, True, True)
+
+
+def _is_option_text(words: list[Word], at: int) -> bool:
+    """Whether a letter is all the text of the option whose letter is right before it, and no label in a row of them."""
+    gaps = [after.x0 - before.x1 for before, after in pairwise(words[max(at - 2, 0) : at + 2])]
+    own = gaps.pop(min(at - 1, 1))
+    return own < 2 * words[at].size and all(gap > 1.5 * own for gap in gaps)
 
 
 def _is_initial(words: list[Word], at: int, before: Label) -> bool:

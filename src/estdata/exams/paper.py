@@ -99,9 +99,11 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
         if stop == len(layout.lines) or page.number < layout.lines[stop].page.number or page.number == 1
         for line in page.furniture
     ]
-    # Under a key's own title, the open questions above it are surely no part of it.
-    asked = {line for draft in drafts for line in draft.lines} if stop < len(layout.lines) else set()
-    return Paper(pages, layout, drafts, headers, [line for line in layout.lines[end:] if line not in asked])
+    if stop < len(layout.lines):
+        # Where a key has its own title, the open questions above it and their headings are surely no part of it.
+        asked = {line for draft in drafts for line in draft.lines}
+        end = max((index + 1 for index in range(end, stop) if layout.lines[index] in asked), default=end)
+    return Paper(pages, layout, drafts, headers, list(layout.lines[end:]))
 
 
 def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None:

@@ -8,7 +8,7 @@ from itertools import takewhile
 from estdata.exams.blocks import Block, split_blocks
 from estdata.exams.draft import Draft
 from estdata.exams.judged import offer_verdicts
-from estdata.exams.layout import Layout
+from estdata.exams.layout import ONLY_BLANKS, Layout
 from estdata.exams.leads import Leads
 from estdata.exams.markers import Run
 from estdata.exams.numbering import Number
@@ -193,10 +193,24 @@ class _Reader:
             return []
         return [_Found([draft], range(span.start, end)), self._task(reading, end, None)]
 
+    def _open_question_then_task(self, block: Block, number: Number) -> list[_Found]:
+        """Under the room for an answer, a task with no heading may go on with the paper's numbers."""
+        layout, start = self.layout, block.span.start
+        room = [index for index in block.body if ONLY_BLANKS.fullmatch(layout.lines[index].text)]
+        end = next((index + 1 for index in room if index + 1 not in room), block.span.stop)
+        reading = read_task(layout, None, range(end, block.span.stop)) if block.span.stop - end > 2 else None
+        if not reading or reading.drafts[0].number != str(number.path[-1] + 1):
+            return []
+        draft = Draft(number.text, layout.text(block.text_lines(layout, end)), [], layout.lines[start:end])
+        return [_Found([draft], range(start, end)), self._task(reading, end, None)]
+
     def _read_block(self, block: Block, is_cover: bool) -> Iterator[_Found]:
         layout, number, start = self.layout, block.number, block.span.start
         runs = self.blocks.option_runs(block)
         if runs and number and (both := self._question_then_task(block, runs[0])):
+            yield from both
+            return
+        if number and not runs and (both := self._open_question_then_task(block, number)):
             yield from both
             return
         if (number or runs) and (reading := read_task(layout, number.rest if number else None, block.body)):

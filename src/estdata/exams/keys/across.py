@@ -8,6 +8,7 @@ from estdata.documents.model import Line, Word
 from estdata.exams.keys.tokens import counts_up, distance, number_of
 
 MAX_ANSWER_ROWS = 6
+MAX_SKIP = 4
 
 
 @dataclass
@@ -29,14 +30,17 @@ def numbers_across(row: Line, in_task: bool) -> list[Word]:
     # The last row of a grid may be padded with zeros.
     words = row.words[first : first + 1] + [word for word in row.words[first + 1 :] if word.text != "0"]
     numbers = [number_of(word.text) or "" for word in words]
-    if (
-        len(words) > 1
-        and all(numbers)
-        and all(counts_up(a, b) or (b[0].isalpha() and b[1:] == "1") for a, b in pairwise(numbers))
-    ):
+    if len(words) > 1 and all(numbers) and _count_up(numbers):
         return words
     letters = "".join(word.text.rstrip(".)").upper() for word in row.words)
     return row.words if in_task and len(letters) == len(row.words) > 1 and "ABCDEFGHIJ".startswith(letters) else []
+
+
+def _count_up(numbers: Sequence[str]) -> bool:
+    """A few numbers may be left out: those of the open questions."""
+    skips = [(a, b) for a, b in pairwise(numbers) if not (counts_up(a, b) or (b[0].isalpha() and b[1:] == "1"))]
+    are_short = all((a + b).isdecimal() and 0 < int(b) - int(a) <= MAX_SKIP for a, b in skips)
+    return are_short and 4 * len(skips) <= len(numbers)
 
 
 def answer_rows(numbers: Sequence[Word], header: Line, below: Sequence[Line]) -> list[AnswerRow]:
@@ -68,5 +72,5 @@ def answer_rows(numbers: Sequence[Word], header: Line, below: Sequence[Line]) ->
 def _counts_on(numbers: Sequence[Word], words: Sequence[Word]) -> bool:
     """Whether these words are the next row of numbers."""
     counted = [number_of(word.text) or "" for word in words if word.text != "0"]
-    in_turn = bool(counted) and all(counted) and all(map(counts_up, counted, counted[1:]))
+    in_turn = bool(counted) and all(counted) and _count_up(counted)
     return in_turn and (len(counted) > 3 or counts_up(number_of(numbers[-1].text) or "", counted[0]))

@@ -58,9 +58,10 @@ def meaning_of(text: str, options: Sequence[Option], language: Language, numbers
             by_text.doubt = f"The key's {text!r} may be an option's text or its place."
         return by_text
     both = _LEADING_LABEL.fullmatch(text)
-    by_label = Meaning([names[name]]) if both and both[2] and (name := fold_letters(both[1])) in names else None
-    if both and by_label and _by_text(both[3], options) == by_label:
-        return by_label
+    if both and (both[2] or both[3][0] == "(") and (name := fold_letters(both[1])) in names:
+        by_label = Meaning([names[name]])
+        if by_label in (_by_text(both[3], options), _by_text(both[3].strip("()"), options)):
+            return by_label
     after = re.fullmatch(r"(.+) \((\w)\)", text)
     if after and (name := fold_letters(after[2])) in names and _by_text(after[1], options) == Meaning([names[name]]):
         return Meaning([names[name]])

@@ -93,6 +93,7 @@ def _heads(task: Task) -> Iterator[_Head]:
                 continue
             stands_out = at + 1 == len(line.words) or _is_apart(line.words, at + 1, 0.5)
             stands_out = stands_out or word.style.bold > line.words[at + 1].style.bold
+            stands_out = stands_out or (match[2].islower() and (at == 0 or _is_apart(line.words, at, 2)))
             is_bare = not match[3] and "." not in match[2] and not line.text.startswith(f"{word.text} – ")
             has_text = at == 0 or (at + 1 < len(line.words) and not _is_apart(line.words, at + 1, 4))
             if not is_bare or (has_text and (match[2].isupper() or stands_out)):
