@@ -100,9 +100,16 @@ def plain_ocr(path: Path, model: str) -> list[str]:
 
 def ocr() -> None:
     scans = sorted((SHARED / "scans").rglob("paper.pdf"))
-    ours = command("exams", SHARED / "scans", "--lang", "de")[0]
-    peer = seconds(lambda: [plain_ocr(path, "deu") for path in scans])
-    print(f"real scans {ours:.1f} s, plain loop {peer:.1f} s: {ours / peer:.2f} times")
+
+    def one_round() -> tuple[float, ...]:
+        ours = command("exams", SHARED / "scans", "--lang", "de")[0]
+        peer = seconds(lambda: [plain_ocr(path, "deu") for path in scans])
+        return ours / peer, ours, peer
+
+    rounds = sorted(one_round() for _ in range(5))
+    ratio, ours, peer = map(median, zip(*rounds, strict=True))
+    spread = f"{rounds[0][0]:.2f} to {rounds[-1][0]:.2f}"
+    print(f"real scans {ours:.1f} s, plain loop {peer:.1f} s: {ratio:.2f} times ({spread})")
 
     def letters(text: str) -> str:
         return "".join(filter(str.isalnum, text))
