@@ -16,10 +16,12 @@ from estdata.exams.keys.entries import Entry, read_entries
 from estdata.exams.keys.ranges import ranges_spelt_out
 from estdata.exams.keys.restated import Statements
 from estdata.exams.keys.ruled import top_aligned, versions_stacked
+from estdata.exams.keys.sheets import tidied
 from estdata.exams.keys.tokens import DASHES, LETTER, number_of, rows_of_grid, tokenised
 from estdata.exams.keys.variants import Variant
 from estdata.files import DOCUMENT_SUFFIXES, readable
 from estdata.languages import Language
+from estdata.languages import language as language_of
 from estdata.tables import read_grids
 
 MAX_TABLE_BYTES = 2_000_000
@@ -47,7 +49,7 @@ def load_key(path: Path, name: str, lang: str, cache: Cache | None = None, threa
     with readable(path):
         if path.stat().st_size > MAX_TABLE_BYTES:
             raise InputError(path, f"is over {MAX_TABLE_BYTES // 10**6} MB, too large for a key", "check --key")
-    grids = list(read_grids(path))
+    grids = [tidied(grid, language_of(lang)) for grid in read_grids(path)]
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         # One after another, so that two sheets of answers are seen as two versions and neither is picked silently.
         grids = [list(enumerate(cells for grid in grids for _, cells in grid))]
