@@ -37,6 +37,12 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def medians(one_round: Callable[[], tuple[float, ...]], count: int) -> tuple[list[float], str]:
+    """Each figure's median over the rounds, and the range of the first figure."""
+    figures = list(zip(*(one_round() for _ in range(count)), strict=True))
+    return list(map(median, figures)), f"{min(figures[0]):.2f} to {max(figures[0]):.2f}"
+
+
 def cold_and_warm(jobs: int) -> tuple[float, float]:
     """The whole job, store included, without start-up, and without the OCR of one paper's back cover."""
     no_ocr = patch("estdata.documents.load._recognised", return_value=[])
@@ -66,9 +72,7 @@ def digital() -> None:
         peer = (before + after) / 4
         return cold / peer, peer, cold, warm, cold_and_warm(2)[0]
 
-    rounds = sorted(one_round() for _ in range(9))
-    ratio, peer, cold, warm, parallel = map(median, zip(*rounds, strict=True))
-    spread = f"{rounds[0][0]:.2f} to {rounds[-1][0]:.2f}"
+    (ratio, peer, cold, warm, parallel), spread = medians(one_round, 9)
     print(f"one process {cold:.2f} s, bare words pass {peer:.2f} s: {ratio:.2f} times ({spread})")
     print(f"two processes {parallel:.2f} s; warm re-run {warm:.3f} s, {warm / cold:.1%} of cold")
     print(f"--help {min(seconds(lambda: subprocess.check_output(['estdata', '--help'])) for _ in range(9)):.2f} s")
@@ -106,9 +110,7 @@ def ocr() -> None:
         peer = seconds(lambda: [plain_ocr(path, "deu") for path in scans])
         return ours / peer, ours, peer
 
-    rounds = sorted(one_round() for _ in range(5))
-    ratio, ours, peer = map(median, zip(*rounds, strict=True))
-    spread = f"{rounds[0][0]:.2f} to {rounds[-1][0]:.2f}"
+    (ratio, ours, peer), spread = medians(one_round, 5)
     print(f"real scans {ours:.1f} s, plain loop {peer:.1f} s: {ratio:.2f} times ({spread})")
 
     def letters(text: str) -> str:

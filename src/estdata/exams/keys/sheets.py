@@ -6,7 +6,7 @@ from estdata.languages import Cue, Language
 from estdata.tables import Grid
 
 _USUAL_ORDER: tuple[Cue, ...] = ("task", "number", "question", "answer")
-_WITH_COMMA = re.compile(r"(\d{1,3}),(\d{1,2})")
+_WITH_COMMA = re.compile(r"\d{1,3},\d{1,2}")
 
 
 def tidied(grid: Grid, language: Language) -> Grid:
