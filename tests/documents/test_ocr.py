@@ -1,5 +1,6 @@
 import os
 
+import cv2
 import numpy as np
 import pymupdf
 import pytest
@@ -49,6 +50,17 @@ def test_a_tiff_of_several_pages_with_a_blank_one(tmp_path):
     reading = read_paper(tmp_path / "scan.tiff").reading()
     assert [candidate.origin.regions[0].page for candidate in reading.candidates] == [1, 3]
     assert "page 2 was not read: it is blank" in [notice.message for notice in reading.notices]
+
+
+def test_a_pictured_back_cover_adds_nothing_to_the_last_question(tmp_path):
+    noise = cv2.GaussianBlur(np.random.default_rng(0).normal(size=(900, 900)), (0, 0), 5)
+    Image.fromarray(cv2.normalize(noise, None, 0, 255, cv2.NORM_MINMAX).astype(np.uint8)).save(tmp_path / "cover.png")
+    with pymupdf.open(make_pdf(tmp_path / "digital.pdf", ROWS)) as document:
+        document.new_page().insert_image((100, 100, 400, 400), filename=tmp_path / "cover.png")
+        document.save(tmp_path / "covered.pdf")
+    reading = read_paper(tmp_path / "covered.pdf").reading()
+    assert [candidate.content.options for candidate in reading.candidates] == OPTIONS
+    assert "page 2 was not read: it has a picture but no text" in [notice.message for notice in reading.notices]
 
 
 def test_the_tasks_of_a_scanned_state_exam(tmp_path):

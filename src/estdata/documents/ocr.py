@@ -26,8 +26,17 @@ def read_scan(gray: Array, to_display: Matrix, number: int, tesseract: Tesseract
         other = read_snippets(flipped.snippets, found.size, tesseract)
         if certainty(other) > certainty(words) + 10:
             found, words, back = flipped, other, back @ half_turn(width, height)
+    if _is_noise(words):
+        found, words = Segments(found.size, shapes=[Shape(0, 0, width, height, "image")]), {}
     reread_labels(words, found.size, tesseract)
     return page_of(found, words, number, (width, height), to_display @ back)
+
+
+def _is_noise(words: Words) -> bool:
+    """A picture's specks come out as short, unsure scraps. Blurred print is unsure too, but has long words."""
+    read = [word for own in words.values() for word in own]
+    telling = [w for w in read if w.confidence >= SURE or re.search(r"[^\W\d_]{4}", w.text)]
+    return sum(len(word.text) for word in telling) < 0.4 * sum(len(word.text) for word in read)
 
 
 def straightened(even: Gray, sideways: bool | None = None) -> tuple[Segments, Matrix, tuple[int, int]]:

@@ -86,6 +86,7 @@ def segment(gray: Gray) -> Segments:
             area = np.s_[y : y + height, x : x + width]
             found.shapes += _take_out(gray[area], ink[area], labels[area] == label, found.size, x, y)
     if found.shapes:
+        del labels  # four bytes a pixel, which would be held twice
         labels, stats = components(ink)
     edge = 0.02 * min(gray.shape)
     for label in np.flatnonzero((stats[:, 3] > 3.4 * found.size) | (stats[:, 2] > 12 * found.size)):
