@@ -46,9 +46,14 @@ def medians(one_round: Callable[[], tuple[float, ...]], count: int) -> tuple[lis
 def cold_and_warm(jobs: int) -> tuple[float, float]:
     """The whole job, store included, without start-up, and without the OCR of one paper's back cover."""
     no_ocr = patch("estdata.documents.load._recognised", return_value=[])
+
+    def read_all() -> None:
+        for outcome in add_exams(workspace, [SHARED / "exams"], jobs=jobs):
+            if outcome.errors:
+                raise outcome.errors[0]
+
     with no_ocr, tempfile.TemporaryDirectory() as folder, Workspace(folder) as workspace:
-        cold, warm = (seconds(lambda: list(add_exams(workspace, [SHARED / "exams"], jobs=jobs))) for _ in range(2))
-    return cold, warm
+        return seconds(read_all), seconds(read_all)
 
 
 def command(*arguments: object) -> tuple[float, int]:

@@ -101,6 +101,9 @@ class Page:
         bands = range(int(top // _BAND), int(bottom // _BAND) + 1)
         return list({s: None for band in bands for s in self._bands[2].get(band, ()) if s.y1 > top and s.y0 < bottom})
 
+    def clear(self) -> None:
+        self.fragments, self.shapes, self.furniture, self._bands = [], [], [], None
+
     def region(self, box: Box) -> Region:
         """A box of the upright page, as it lies on the page that a viewer shows."""
         a, b, c, d, e, f = self.to_display

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice
 from math import inf
@@ -34,6 +35,17 @@ RULE_THICKNESS = 2.6
 Json = dict[str, Any]
 
 
+@contextmanager
+def _plain_boxes() -> Iterator[None]:
+    """PyMuPDF's mending of each character's height takes a third of its time, and heights come from baselines here."""
+    usual = pymupdf.TOOLS.unset_quad_corrections()
+    pymupdf.TOOLS.unset_quad_corrections(True)
+    try:
+        yield
+    finally:
+        pymupdf.TOOLS.unset_quad_corrections(usual)
+
+
 def read_text_layer(source: pymupdf.Page, image_count: int | None = None) -> Page:
     """`image_count` spares a second listing of the page's images."""
     image_count = len(source.get_images()) if image_count is None else image_count
@@ -53,7 +65,9 @@ def read_text_layer(source: pymupdf.Page, image_count: int | None = None) -> Pag
     text = "".join([span["text"] for span in pieces])
     has_accents = glyphs.HAS_ACCENT.search(text) or glyphs.commas_below(pieces)
     # Single characters' boxes cost four times as much as words', so they are fetched only where they are needed.
-    if has_accents or not _place_by_words(lines, iter(textpage.extractWORDS())):
+    with _plain_boxes():
+        is_placed = not has_accents and _place_by_words(lines, iter(textpage.extractWORDS()))
+    if not is_placed:
         lines = _lines(textpage.extractRAWDICT()["blocks"])
         _place_by_characters([span for line in lines for span in line["spans"]])
     spans = (span for line in lines for span in line["spans"]) if _MATHS_SIGN.search(text) else ()
@@ -90,7 +104,9 @@ def _extract(
             # PyMuPDF would decode and re-encode the whole image, unless it lies off the page.
             box.x0 = -1e6
         block = block.next
-    return textpage, [{"type": _IMAGE, "bbox": box} for box in _strips_joined(boxes)], textpage.extractDICT()["blocks"]
+    with _plain_boxes():
+        blocks = textpage.extractDICT()["blocks"]
+    return textpage, [{"type": _IMAGE, "bbox": box} for box in _strips_joined(boxes)], blocks
 
 
 def _strips_joined(boxes: list[Box]) -> list[Box]:

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
 
-from estdata.documents.labels import POINTERS, TICKS, Label, fold_letters, label_of
+from estdata.documents.labels import LONGEST_LABEL, POINTERS, TICKS, Label, fold_letters, label_of
 from estdata.documents.model import Line, Word
 from estdata.documents.roman import ROMAN_VALUES
 from estdata.exams.runs import MAX_LINES_BETWEEN, STARTS_NUMBERED, Marker, Run, RunStyle
@@ -102,7 +102,12 @@ def _has_options_inside(run: Run, following: list[Run]) -> bool:
 
 def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
     words = line.words
-    labels = [label_of(text) if len(text := word.text) == 1 or not text.isalpha() else None for word in words]
+    labels = [
+        label_of(text)
+        if (size := len(text := word.text)) == 1 or (size <= LONGEST_LABEL and not text.isalpha())
+        else None
+        for word in words
+    ]
     for at, label in enumerate(labels) if any(labels) else ():
         if label is None or (
             at > 1

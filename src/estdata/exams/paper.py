@@ -57,6 +57,11 @@ class Paper:
     def closed(self) -> list[Draft]:
         return [draft for draft in self.drafts if draft.options]
 
+    def release(self) -> None:
+        """Empty the pages. They are in cycles with their lines, and the collector is slow to free so many words."""
+        for page in self.pages:
+            page.clear()
+
     def reading(self) -> Reading:
         reading = Reading(notices=list(self.notices))
         for draft in self.drafts:

@@ -163,4 +163,6 @@ def _result(job: _Job) -> Result:
     errors: list[EstdataError] = (
         [InputError(job.path, "has pages that need OCR", paper.ocr_problem)] if paper.ocr_problem else []
     )
-    return Result(job.file, reading, excerpts_of(paper) if job.with_excerpts else [], errors, complete=not errors)
+    excerpts = excerpts_of(paper) if job.with_excerpts else []
+    paper.release()
+    return Result(job.file, reading, excerpts, errors, complete=not errors)

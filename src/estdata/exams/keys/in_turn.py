@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 
 from estdata.exams.draft import Draft
 from estdata.exams.keys.stretch import Answer, Stretch
@@ -11,30 +10,36 @@ MIN_LIST = 3
 MAX_LISTS = 60
 DOUBT = "The key's list was paired with this task by its length and place alone."
 
+_Pairs = frozenset[tuple[int, int]]
+_Way = tuple[int, _Pairs]
+
 
 def answers_in_turn(key: Stretch, drafts: Sequence[Draft]) -> dict[Draft, Answer]:
     """A list is answered only if every best pairing that keeps the order gives it the same list of the key."""
     lists = [own for own in _lists(drafts) if sum(bool(draft.options) for draft in own) >= MIN_LIST][:MAX_LISTS]
     offers = [key.whole_lists(own) for own in lists]
-
-    @cache
-    def best(at: int, after: int) -> tuple[int, frozenset[tuple[int, int]]]:
-        """The most questions that the lists from `at` on can have answered, and the pairs that this always takes."""
-        if at == len(lists):
-            return 0, frozenset()
-        ways = [best(at + 1, after)]
-        for start, answers in offers[at].items():
-            if start > after:
-                count, pairs = best(at + 1, start)
-                ways.append((count + len(answers), pairs | {(at, start)}))
-        most = max(count for count, _ in ways)
-        return most, frozenset.intersection(*(pairs for count, pairs in ways if count == most))
-
     return {
         draft: (entry, replace(meaning, doubt=meaning.doubt or DOUBT))
-        for at, start in sorted(best(0, -1)[1])
+        for at, start in sorted(_sure_pairs(offers))
         for draft, (entry, meaning) in offers[at][start].items()
     }
+
+
+def _sure_pairs(offers: Sequence[dict[int, dict[Draft, Answer]]]) -> _Pairs:
+    """The pairs of a list and a place in the key that every way of answering the most questions takes."""
+    best: dict[int, _Way] = {-1: (0, frozenset())}  # by the last place that is used
+    for at, offer in enumerate(offers):
+        # From the back, so that no list is paired twice.
+        for start in sorted(offer, reverse=True):
+            count, pairs = _in_common([way for last, way in best.items() if last < start])
+            way = count + len(offer[start]), pairs | {(at, start)}
+            best[start] = _in_common([way, best.get(start, way)])
+    return _in_common(list(best.values()))[1]
+
+
+def _in_common(ways: list[_Way]) -> _Way:
+    most = max(count for count, _ in ways)
+    return most, frozenset.intersection(*(pairs for count, pairs in ways if count == most))
 
 
 def _lists(drafts: Sequence[Draft]) -> list[list[Draft]]:
