@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from statistics import median
 from unittest.mock import patch
@@ -92,13 +93,14 @@ def against_pymupdf4llm() -> None:
 
 
 def scaling() -> None:
-    for copies in (1, 10):
+    papers = [path for path in PDFS if path.name == "paper.pdf"]
+    digital_ones = [path for path in papers if not any(page.scanned for page in read_document(path, "et").pages)]
+    for (name, own), copies in product({"digital papers": digital_ones, "all papers": papers}.items(), (1, 10, 30)):
         with tempfile.TemporaryDirectory() as folder:
-            for copy in range(copies):
-                shutil.copytree(SHARED / "exams", Path(folder, str(copy)), copy_function=shutil.copyfile)
-                for paper in Path(folder, str(copy)).rglob("paper.pdf"):
-                    paper.write_bytes(paper.read_bytes() + f"\n% copy {copy}\n".encode())
-            print("{} times the papers: {:.1f} s, {} MB".format(copies, *command("exams", folder)))
+            for copy, (at, paper) in product(range(copies), enumerate(own)):
+                place = shutil.copytree(paper.parent, Path(folder, f"{copy}-{at}"), copy_function=shutil.copyfile)
+                (place / paper.name).write_bytes(paper.read_bytes() + f"\n% copy {copy}\n".encode())
+            print("{} times {}: {:.1f} s, {} MB".format(copies, name, *command("exams", folder)))
 
 
 def plain_ocr(path: Path, model: str) -> list[str]:

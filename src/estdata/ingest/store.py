@@ -68,5 +68,6 @@ def skip_if_current(workspace: Workspace, set_name: str, file: SourceFile, info:
 
 
 def flag_duplicates(workspace: Workspace, set_name: str) -> None:
-    flags = {item_id: found for twins in workspace.twins(set_name) for item_id, found in check_twins(twins).items()}
+    checked = map(check_twins, workspace.iter_twins(set_name))
+    flags = {item_id: found for group in checked for item_id, found in group.items()}
     workspace.replace_flags(set_name, "duplicates", flags)

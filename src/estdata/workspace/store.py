@@ -210,6 +210,10 @@ class Workspace:
 
     def twins(self, set_name: str) -> list[list[Item]]:
         """Groups of a set's items that ask the same thing, each in source order. Rejected items do not count."""
+        return list(self.iter_twins(set_name))
+
+    def iter_twins(self, set_name: str) -> Iterator[list[Item]]:
+        """`twins`, with one group in memory at a time."""
         query = """SELECT group_concat(id) FROM (
                        SELECT i.id, i.fingerprint FROM sources s JOIN items i ON i.source_id = s.id
                        JOIN revisions r ON r.id = i.current_revision
@@ -217,7 +221,7 @@ class Workspace:
                        ORDER BY s.rowid, i.position
                    ) GROUP BY fingerprint HAVING count(*) > 1"""
         groups = self.db.execute(query, (set_name,)).fetchall()
-        return [[self.item(item_id) for item_id in group[0].split(",")] for group in groups]
+        return ([self.item(item_id) for item_id in group[0].split(",")] for group in groups)
 
     def _items(self, condition: str, *values: str) -> Iterator[Item]:
         source = None
