@@ -16,6 +16,7 @@ MARGIN_ZONE = 0.17
 OUTER_ZONE = 0.07
 ABOVE_ANY_BODY = 28
 _DIGITS = re.compile(r"\d+")
+_NESTED_NUMBER = re.compile(r"[1-9]\d?(?:\.[1-9]\d?){1,2}[.)]?")
 _COUNTER = re.compile(r"\W*(?:[^\W\d]+\W*)?(\d{1,3})\W*(?:(?:/|[^\W\d]{1,4})\s*\d+\W*|(?<=\. )[a-z]{4,})?")
 
 
@@ -35,8 +36,11 @@ def remove_furniture(pages: Sequence[Page], is_heading: Callable[[str], bool] = 
 
 
 def _starts_entry(fragment: Line) -> bool:
-    label = label_of(fragment.words[0].text) if fragment.base > ABOVE_ANY_BODY else None
-    return bool(label and (label.kind != "digit" or label.wrapper not in ("", "-", "–")))
+    if fragment.base <= ABOVE_ANY_BODY:
+        return False
+    if label := label_of(fragment.words[0].text):
+        return label.kind != "digit" or label.wrapper not in ("", "-", "–")
+    return bool(_NESTED_NUMBER.fullmatch(fragment.words[0].text))
 
 
 def _depth(page: Page, fragment: Line) -> float:

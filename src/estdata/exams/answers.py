@@ -56,6 +56,7 @@ def settle_answers(drafts: Sequence[Draft], lookup: Lookup, language: Language) 
             draft.flag("key-doubt", meaning.doubt)
         draft.tentative &= not meaning
     _flag_unshuffled(drafts)
+    _flag_short_lists(drafts, lookup)
     _flag_first_options(lookup)
 
 
@@ -67,10 +68,25 @@ def _flag_first_options(lookup: Lookup) -> None:
         draft.flag("key-doubt", "Nearly every answer is the first option; the key may only repeat the options.")
 
 
+def _sharing_options(drafts: Sequence[Draft]) -> list[list[Draft]]:
+    groups = groupby(drafts, key=lambda draft: (draft.task, [option.text for option in draft.options]))
+    return [list(group) for _, group in groups]
+
+
+def _flag_short_lists(drafts: Sequence[Draft], lookup: Lookup) -> None:
+    """A letter past the end of a shared list shows that all of its questions lack options."""
+    for own in _sharing_options(drafts):
+        last = own[0].options[-1].label if own[0].options else ""
+        unfit = (lookup.entries[d].fields for d in own if d in lookup.entries and not lookup.meanings.get(d))
+        letters = (text.strip("().,;").upper() for fields in unfit for text in fields[:1])
+        if last.isalpha() and (past := [x for x in letters if len(x) == 1 and last < x <= "O"]):
+            for draft in (draft for draft in own if draft.answer is not None):
+                draft.flag("option-count", f"The key names {past[0]} in this task, but its options end at {last}.")
+
+
 def _flag_unshuffled(drafts: Sequence[Draft]) -> None:
     """Nobody sets lists to match in the same order, so such answers are likely the lists read across."""
-    for _, group in groupby(drafts, key=lambda draft: (draft.task, [option.text for option in draft.options])):
-        own = list(group)
+    for own in _sharing_options(drafts):
         if len(own) > 2 and own[0].options[0].label and [draft.answer for draft in own] == list(range(len(own))):
             for draft in own:
                 draft.flag("key-doubt", "The answers run in the options' own order; the key may only repeat the lists.")

@@ -79,6 +79,10 @@ def _has_stray_labels(draft: Draft) -> bool:
     """Letters left in the question on lines of their own, or left at the start of every option."""
     if len(re.findall(r"(?m)^\(?[A-Da-d][.)]?$", draft.question)) > 1 or draft.question.endswith(" A B C"):
         return True
+    own = [option.marker.text for option in draft.options if option.marker and option.label.isalpha()]
+    if len(own) > 2 and len(own[0]) > 1 and all(f"{label} " in draft.question for label in own):
+        # The question before it may have run into it.
+        return bool(re.search(rf"(?m)^\W*{re.escape(own[0])} ", draft.question))
     firsts = [label_of(option.text.split()[0]) if " " in option.text else None for option in draft.options]
     names = "".join(label.name if label else "?" for label in firsts)
     initials = "".join(option.text[:1] or "?" for option in draft.options if not option.label)

@@ -77,6 +77,11 @@ class Layout:
         """`text` without its paragraph breaks."""
         return " ".join(self.text(lines).split())
 
+    def instruction(self, lines: Sequence[Line]) -> str:
+        """`one_line` without a heading such as `Questions 8–15`, which means nothing in an item."""
+        word = self.language.pattern("question", "task", "paper")
+        return re.sub(rf"\A{word} \d+ ?[-–] ?\d+[.:]?(?: (?=[^\W\da-zß-ÿа-я])|\Z)", "", self.one_line(lines))
+
     @cached_property
     def _names_points(self) -> re.Pattern[str]:
         """A quick test that spares most texts the slow one."""

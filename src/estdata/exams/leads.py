@@ -160,7 +160,7 @@ def _fill_gaps(layout: Layout, lines: list[Line], drafts: Sequence[Draft]) -> bo
     text = GapText.parse(layout.text(lead.passage), unnumbered=True) if bare else None
     if text is None:
         return False
-    instruction = layout.one_line(lead.instruction)
+    instruction = layout.instruction(lead.instruction)
     for draft in drafts:
         number = next((n for n in (draft.number, str(_value(draft.number))) if n in text.numbers), None)
         if draft in bare and number:
@@ -172,7 +172,7 @@ def _fill_gaps(layout: Layout, lines: list[Line], drafts: Sequence[Draft]) -> bo
 
 def _put_instruction_first(layout: Layout, lead: Lead, drafts: Sequence[Draft]) -> None:
     """A stem that is no question, such as one word, means nothing without `Choose the synonym`."""
-    instruction = layout.one_line(lead.instruction)
+    instruction = layout.instruction(lead.instruction)
     language = layout.language
     generic = language.regex("instruction", "answer", "true", "variant", "filler", "conjunction")
     says_more = bool(re.search(r"[^\W\d_]{4}", generic.sub("", instruction)))

@@ -233,6 +233,8 @@ def without_line_numbers(lines: Sequence[Line]) -> list[Line]:
             continue
         if any(label_of(line.words[0].text) and line.x0 < rest.x0 - 2 for line in lines[max(index - 3, 0) : index]):
             continue
+        if any(line.words[0].text == str(value + 1) for line in lines[index + 1 : index + 3]):
+            continue  # every row has its number
         kept[index] = rest
         if value == LINE_NUMBER_STEP and index >= value - 1:
             first = lines[index - value + 1]

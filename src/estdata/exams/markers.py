@@ -180,6 +180,8 @@ def _is_option_text(words: list[Word], at: int) -> bool:
 
 def _is_initial(words: list[Word], at: int, before: Label) -> bool:
     """Whether the letter begins a name after the option's own label: `B. A. Christie`, `2) A. A. Milne`."""
+    if at == 1 == len(words) - 1 and before.kind == "digit" and words[at].text[0].isdigit():
+        return True  # the option is a number with a full stop: `2. 1.`
     if at + 1 == len(words) or words[at + 1].x0 - words[at].x1 > 0.5 * words[at].size:
         return False
     if before.kind == "digit":

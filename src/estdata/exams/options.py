@@ -12,6 +12,7 @@ from estdata.documents.prose import SENTENCE_END
 from estdata.exams.draft import Option
 from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS, Layout
 from estdata.exams.markers import Marker, Run, label_is_box
+from estdata.exams.passages import is_instruction
 
 MAX_LINES_A_CELL = 10
 _TRAILING_MARK = re.compile(r"\s*(?:[✓✔☒☑]|\*+|\(\+\))$|^\*\s*")
@@ -204,7 +205,11 @@ class _Reader:
         hangs = self._hangs(lane, cell)
         flush = cell.indent < max(lane.text_x or 0, lane.x) + 1.5 * cell.size
         if previous.column is not cell.column:
-            return (hangs and (wrapped or lower)) or (flush and wrapped and (lower or not ended))
+            may_wrap = not ended and (
+                not lane.first or not lane.leads or self._flows or cell.indent > lane.x - cell.size
+            )
+            may_wrap = may_wrap and not is_instruction(self.layout, cell.text)
+            return (hangs and (wrapped or lower)) or (flush and wrapped and (lower or may_wrap))
         if not prose.close_below(previous, cell, 1.3):
             return hangs and prose.close_below(previous, cell, 1.8) and (lower or wrapped)
         if hangs or (flush and lower):

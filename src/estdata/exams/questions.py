@@ -17,7 +17,7 @@ from estdata.exams.question import BlockReader
 from estdata.exams.question_table import read_question_table
 from estdata.exams.sections import Section, split_sections
 from estdata.exams.tasks import read_task
-from estdata.exams.tasks.task import TaskReading
+from estdata.exams.tasks.task import TaskReading, counts_on
 from estdata.exams.unlabelled import read_unlabelled
 
 
@@ -106,15 +106,18 @@ class _Reader:
         if not reading:
             return []
         for number in layout.numbers_in(range(span.start, reading.start)):
-            counts_on = number.next is not None and number.next.index < span.stop
+            has_next = number.next is not None and number.next.index < span.stop
             heads_a_task = (
-                section.kind == "part" and counts_on and (_last_of_count(number) >= reading.end or not number.begins)
+                section.kind == "part" and has_next and (_last_of_count(number) >= reading.end or not number.begins)
             )
             if len(number.path) > 1 or heads_a_task:
                 return []
         items = [self._task(reading, span.start, section.name)]
         rest = split_blocks(layout, section, range(reading.end, span.stop))
-        has_more = layout.runs_in(range(reading.end, span.stop)) or any(b.number and b.number.path[1:] for b in rest)
+        goes_on = any(
+            b.number and (b.number.path[1:] or counts_on(reading.drafts[-1].number, b.number.text)) for b in rest
+        )
+        has_more = goes_on or layout.runs_in(range(reading.end, span.stop))
         return items + list(self._read_blocks(section, rest)) if has_more else items
 
     def _task(self, reading: TaskReading, start: int, name: str | None) -> _Found:

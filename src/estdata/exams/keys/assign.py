@@ -88,7 +88,8 @@ def _past_open_tasks(
     closed: Sequence[Draft], entries: Sequence[Entry], found: dict[Draft, Entry]
 ) -> dict[Draft, Entry]:
     """Where the key is one list of letters for numbers that run on, an open task's number is no rival to them."""
-    lettered = [entry for entry in entries if has_letter(entry) and not entry.task]
+    uses = Counter(entry.number for entry in entries)
+    lettered = [e for e in entries if not e.task and (has_letter(e) or (len(e.fields) == 1 == uses[e.number]))]
     by_number = {entry.number: entry for entry in lettered}
     if (
         len(set(map(short_address, closed))) < len(closed)

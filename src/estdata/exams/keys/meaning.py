@@ -75,7 +75,9 @@ def meaning_of(text: str, options: Sequence[Option], language: Language, numbers
     )
     if len(several) > 1 and set(several) <= set(names) and (len(parts) > 1 or several == sorted(set(several))):
         return Meaning(sorted({names[name] for name in several}))
-    if stated := re.match(rf"{language.pattern('answer', 'variant', 'option', 'question')}\s*[:=–-]?\s*(\S.*)", text):
+    if stated := re.match(
+        rf"{language.pattern('answer', 'variant', 'option', 'question')}\.?\s*[:=–-]?\s*(\S.*)", text
+    ):
         return meaning_of(stated[1], options, language, numbers_count)
     labelled_text = _by_label_and_text(text, options, names, language)
     return labelled_text if not by_text or labelled_text.indexes == by_text.indexes else by_text

@@ -178,7 +178,7 @@ def _with_choices_in_place(task: Task) -> TaskReading | None:
     text = GapText.parse(marked) if places > 1 else None
     if text is None or any("/" in _INLINE_OPTIONS.sub("", part, 1) for part in text.parts):
         return None
-    return _with_brackets(task, (text, task.layout.one_line(lead.instruction)))
+    return _with_brackets(task, (text, task.layout.instruction(lead.instruction)))
 
 
 def _with_unnumbered_choices(task: Task) -> TaskReading | None:
@@ -190,7 +190,7 @@ def _with_unnumbered_choices(task: Task) -> TaskReading | None:
     lead, numbers = split_task_lead(layout, lines), count(1)
     marked = _BARE_CHOICES.sub(lambda found: f"({next(numbers)}) ____ ({found[0]})", layout.text(lead.passage))
     text = GapText.parse(marked) if lead.instruction else None
-    reading = _with_brackets(task, (text, layout.one_line(lead.instruction))) if text else None
+    reading = _with_brackets(task, (text, layout.instruction(lead.instruction))) if text else None
     for draft in reading.drafts if reading else ():
         draft.tentative = True
         draft.flag("layout", "Nothing shows where the choices begin and end; each was taken to be one word.")

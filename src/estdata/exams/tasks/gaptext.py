@@ -115,7 +115,7 @@ def text_and_lead(task: Task, lines: Sequence[Line], unnumbered: bool = False) -
         ]
         lead.instruction = [line for line in lead.instruction if line not in lead.passage]
     text = GapText.parse(task.layout.text(lead.passage), unnumbered)
-    return (text, task.layout.one_line(lead.instruction)) if text else None
+    return (text, task.layout.instruction(lead.instruction)) if text else None
 
 
 def gap_drafts(text: GapText, instruction: str, options: dict[str, list[Option]], lines: list[Line]) -> list[Draft]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import inf
 
 from estdata.documents.cells import table_rows, walls_of
@@ -10,7 +11,7 @@ from estdata.documents.model import Line, Word
 from estdata.documents.prose import SENTENCE_END
 from estdata.documents.roman import ROMAN_VALUES
 from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS
-from estdata.exams.tasks.task import Entry, Task, continues_entry, is_answer_grid
+from estdata.exams.tasks.task import Entry, Task, continues_entry, is_answer_grid, is_room_to_write
 
 MAX_LINES_AN_ENTRY = 14
 _LABEL = re.compile(r"([(\[]?)(\d{1,2}(?:\.\d{1,2}){0,2}|[IVX]{2,4}|[ivx]{2,4}|[^\W\d_])([.):\]]?)")
@@ -42,7 +43,7 @@ class _Head:
 
 def find_lists(task: Task) -> list[EntryList]:
     """From left to right where they stand side by side, and else from the top."""
-    sequences = list(_sequences(list(_heads(task))))
+    sequences = [_before_open_questions(task, own) for own in _sequences(list(_heads(task)))]
     if not 0 < len(sequences) <= 2:
         return []
     left, right = (sorted(sequences, key=lambda own: own[0].word.x0) * 2)[:2]
@@ -69,7 +70,22 @@ def _lane_start(task: Task, heads: Sequence[_Head]) -> float:
     return -inf if alone else min(head.x for head in heads) - 2
 
 
+def _before_open_questions(task: Task, heads: list[_Head]) -> list[_Head]:
+    """Questions with lines to write on may go on with the list's numbers."""
+    ends = [*(head.index for head in heads[1:]), min(heads[-1].index + 4, task.span.stop)]
+    is_open = [
+        any(map(is_room_to_write, task.layout.lines[h.index + 1 : end])) for h, end in zip(heads, ends, strict=True)
+    ]
+    if True not in is_open or (first := is_open.index(True)) < 2:
+        return heads
+    above, line = task.layout.lines[heads[first].index - 1 : heads[first].index + 1]
+    usual = max(b.base - a.base for a, b in pairwise(task.layout.lines[heads[0].index : heads[first].index]))
+    is_apart = above.column is not line.column or line.base - above.base > 1.15 * usual
+    return heads[:first] if is_apart or len(heads) > first + 1 else heads
+
+
 def _heads(task: Task) -> Iterator[_Head]:
+    lanes: set[int] = set()
     for index in task.span:
         line = task.layout.lines[index]
         for at, word in enumerate(line.words):
@@ -89,6 +105,7 @@ def _heads(task: Task) -> Iterator[_Head]:
                 or after_room
                 or _is_apart(line.words, at, 0.7)
                 or _BEFORE_A_LABEL.fullmatch(line.words[at - 1].text)
+                or round(2 * word.x0) in lanes  # a full line on the left comes close to it
             ):
                 continue
             stands_out = at + 1 == len(line.words) or _is_apart(line.words, at + 1, 0.5)
@@ -97,6 +114,7 @@ def _heads(task: Task) -> Iterator[_Head]:
             is_bare = not match[3] and "." not in match[2] and not line.text.startswith(f"{word.text} – ")
             has_text = at == 0 or (at + 1 < len(line.words) and not _is_apart(line.words, at + 1, 4))
             if not is_bare or (has_text and (match[2].isupper() or stands_out)):
+                lanes.add(round(2 * word.x0))
                 yield _Head(index, word, match[2], (match[1], match[3]), line.words[first if after_room else at].x0)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from estdata.documents.labels import fold_letters
+from estdata.documents.model import Line
 from estdata.exams.draft import Option
 from estdata.exams.layout import BLANK_LINE
 from estdata.exams.markers import Run, label_is_box
@@ -33,6 +34,7 @@ def read_matching(task: Task) -> TaskReading | None:
     sizes = [len(first.entries), len(second.entries)]
     if any(run.style.kind == "digit" and len(run.markers) not in sizes for run in task.layout.runs_in(task.span)):
         return None
+    written = _take_written_answers(first, second)
     if _cite(first.entries, second.entries) or _cite(second.entries, first.entries):
         return None
     beside = second.x > first.x + 60 and _are_level(first, second)
@@ -45,7 +47,35 @@ def read_matching(task: Task) -> TaskReading | None:
         return None
     while end < task.span.stop and is_answer_grid(task.layout.lines[end]):
         end += 1
-    return _reading(task, start, end, asked.entries, offered.entries)
+    if in_grid := _answers_in_grid(task.layout.lines[end - 1 : task.span.stop][:2], asked, offered):
+        written, end = in_grid, end + 1
+    reading = _reading(task, start, end, asked.entries, offered.entries)
+    for draft in reading.drafts:
+        draft.stated = written.get(draft.number)
+    return reading
+
+
+def _take_written_answers(asked: EntryList, offered: EntryList) -> dict[str | None, str]:
+    """A teacher's copy has a label of the other list in a lane after each entry."""
+    labels = {entry.number for entry in offered.entries}
+    firsts = [entry.lines[0] for entry in asked.entries if entry.lines and len(entry.lines[0].cells()) > 1]
+    lasts = [line.cells()[-1] for line in firsts]
+    if len(firsts) < len(asked.entries) or not all(cell.text in labels for cell in lasts):
+        return {}
+    if max(cell.x0 for cell in lasts) - min(cell.x0 for cell in lasts) > lasts[0].size or len(lasts) < 3:
+        return {}
+    for entry, line in zip(asked.entries, firsts, strict=True):
+        entry.lines[0] = line.part(line.words[:-1])
+    return {entry.number: cell.text for entry, cell in zip(asked.entries, lasts, strict=True)}
+
+
+def _answers_in_grid(rows: Sequence[Line], asked: EntryList, offered: EntryList) -> dict[str | None, str]:
+    """The row under the grid's numbers, where that has been filled in."""
+    names = [[word.text.strip(".)") for word in row.words] for row in rows]
+    if len(names) < 2 or names[0] != [entry.number for entry in asked.entries] or len(names[1]) != len(names[0]):
+        return {}
+    is_filled = set(names[1]) <= {entry.number for entry in offered.entries}
+    return dict(zip(*names, strict=True)) if is_filled else {}
 
 
 def _is_part_of(own: EntryList, run: Run) -> bool:

@@ -85,7 +85,7 @@ class Task:
         """Each question with the task's instruction before it, and the task's passage as its context."""
         above = self.lines_before(start)
         lead = split_task_lead(self.layout, above[:-1] if above and _heads_columns(above[-1]) else above)
-        instruction = self.layout.one_line(lead.instruction)
+        instruction = self.layout.instruction(lead.instruction)
         real = [question for question in questions if not self.is_example(question[0])]
         return [
             Draft(

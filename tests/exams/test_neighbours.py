@@ -1,0 +1,103 @@
+"""Where one thing ends and its neighbour begins: page breaks, lanes that nearly touch, and what follows a task."""
+
+import pytest
+
+from tests.exams.test_more_layouts import CITIES, is_clean
+from tests.exams.test_task_forms import KEY, STEMS, asked, chosen
+from tests.support.pages import CAPITALS, answers, codes, read, write
+
+LISTS = ["1. Eesti\t\tA) Riia", "2. Läti\t\tB) Helsingi", "3. Soome\t\tC) Tallinn", "\t\tD) Oslo"]
+MATCHING = ["*Ülesanne 1. Ühenda riik ja pealinn.", *LISTS]
+PAIRS = "1,C\n2,A\n3,B\n"
+ROOM = "." * 120
+
+
+def test_nested_numbers_at_the_tops_of_pages_are_no_header(tmp_path):
+    pages = [[f"1.{at + 1}\t{STEMS[at]}", "", *CAPITALS[4 * at + 1 : 4 * at + 4]] for at in range(3)]
+    reading = read(tmp_path, *pages, key="1.1,B\n1.2,A\n1.3,C\n")
+    assert (asked(reading), chosen(reading)) == (STEMS, CITIES)
+
+
+def test_a_stem_that_holds_another_questions_options_is_flagged(tmp_path):
+    reading = read(tmp_path, [*CAPITALS, "A) Oslo", "B) Bergen", "C) Molde"], key=KEY)
+    assert codes(reading) == [[], [], ["layout"]]
+
+
+def test_the_last_option_of_a_row_does_not_take_the_next_pages_first_line(tmp_path):
+    first = [CAPITALS[0], "\tA) Tartu\tB) Tallinn\tC) Kuressaare linn Saaremaal"]
+    second = ["Edasi tulevad naaberriigid", "", *CAPITALS[4:8]]
+    assert read(tmp_path, first, second).candidates[0].content.options[-1] == "Kuressaare linn Saaremaal"
+
+
+def test_numbered_options_that_are_numbers_with_a_full_stop(tmp_path):
+    def options(page):
+        for row, value in ((5 * question + at + 1, v) for question in range(3) for at, v in enumerate("0135")):
+            write(page, 70, 100 + 16 * row, f"{row % 5}.")
+            write(page, 95, 100 + 16 * row, f"{value}.")
+
+    paper = [line for at in (1, 2, 3) for line in (f"*{at}. Mitu naabrit on {at}. riigil?", "", "", "", "")]
+    reading = read(tmp_path, paper, key="1,1\n2,2\n3,4\n", draw=options)
+    assert [candidate.content.options for candidate in reading.candidates] == [["0.", "1.", "3.", "5."]] * 3
+
+
+def test_rows_numbered_15_and_20_are_no_line_numbers(tmp_path):
+    text = [f"See on lause, kus ({number}) ____ sõna puudub." for number in range(15, 21)]
+    rows = [f"{number}\ta) üks\tb) mõni\tc) iga" for number in range(15, 21)]
+    reading = read(tmp_path, ["*Ülesanne 1. Täida lüngad.", *text, "", *rows])
+    assert [candidate.origin.number for candidate in reading.candidates] == [str(n) for n in range(15, 21)]
+
+
+def test_a_heading_with_a_range_is_no_part_of_the_instruction(tmp_path):
+    reading = read(tmp_path, ["*Questions 1–3", "Match the countries and their capitals.", *LISTS], key=PAIRS)
+    assert reading.candidates[0].content.question == "Match the countries and their capitals.\nEesti"
+
+
+def test_open_questions_that_count_on_from_lists_to_match_are_reported(tmp_path):
+    rest = ["", "4. Kirjelda oma kodulinna.", ROOM, "5. Kirjelda oma kooli.", ROOM]
+    reading = read(tmp_path, [*MATCHING, *rest], key=PAIRS)
+    assert chosen(reading) == CITIES
+    assert [notice.origin.number for notice in reading.notices] == ["4", "5"]
+
+
+def test_a_long_entry_may_nearly_touch_the_other_lists_letter(tmp_path):
+    def long_entry(page):
+        write(page, 259, 148, "maa,")
+        write(page, 280, 148, ".")
+
+    lists = [line.replace(")", "") for line in LISTS]
+    reading = read(tmp_path, [MATCHING[0], *lists], key=PAIRS, draw=long_entry)
+    assert (chosen(reading), reading.candidates[0].content.options[-1]) == (CITIES, "Oslo")
+
+
+def test_a_letter_past_a_shared_list_puts_all_its_questions_in_doubt(tmp_path):
+    assert codes(read(tmp_path, MATCHING, key="1,C\n2,A\n3,E\n")) == [["option-count"]] * 2 + [["key-mismatch"]]
+
+
+@pytest.mark.parametrize(
+    "lists",
+    [
+        [*LISTS, "", "1.\t2.\t3.", "C\tA\tB"],
+        [line.replace("\t\t", f"\t{letter}\t") for line, letter in zip(LISTS, [*"CAB", ""], strict=True)],
+    ],
+)
+def test_a_teachers_copy_has_the_matches_written_in(tmp_path, lists):
+    reading = read(
+        tmp_path,
+        [
+            "*Ülesanne 1. Vali vastus.",
+            *CAPITALS[:4],
+            "*Ülesanne 2. Ühenda paarid.",
+            *lists,
+            "*Ülesanne 3. Kirjelda.",
+            ROOM,
+        ],
+    )
+    reading.candidates.pop(0)
+    assert (asked(reading), chosen(reading), is_clean(reading)) == (["Eesti", "Läti", "Soome"], CITIES, True)
+
+
+def test_an_open_tasks_number_does_not_take_a_statements_verdict(tmp_path):
+    statements = ["\t\tÕige\tVale", *(f"{at}. {STEMS[0][:-1]} {at}.\t\t□\t□" for at in (1, 2))]
+    paper = ["*Ülesanne 1. Kas väide on õige?", *statements, "*Ülesanne 2. Kirjelda oma kodu.", ROOM]
+    paper += ["*Ülesanne 3. Vali vastus.", *(line.replace("1.", "4.").replace("2.", "5.") for line in CAPITALS[:8])]
+    assert answers(read(tmp_path, paper, key="1,Õige\n2,Vale\n4,B\n5,A\n")) == [0, 1, 1, 0]
