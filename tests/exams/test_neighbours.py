@@ -101,3 +101,36 @@ def test_an_open_tasks_number_does_not_take_a_statements_verdict(tmp_path):
     paper = ["*Ülesanne 1. Kas väide on õige?", *statements, "*Ülesanne 2. Kirjelda oma kodu.", ROOM]
     paper += ["*Ülesanne 3. Vali vastus.", *(line.replace("1.", "4.").replace("2.", "5.") for line in CAPITALS[:8])]
     assert answers(read(tmp_path, paper, key="1,Õige\n2,Vale\n4,B\n5,A\n")) == [0, 1, 1, 0]
+
+
+@pytest.mark.parametrize(("entry", "found"), [("B", [1]), ("Läti lipp", [])])
+def test_options_that_are_drawn_with_their_letters_make_a_flagged_item_if_the_key_names_one(tmp_path, entry, found):
+    def flags(page):
+        for at in range(3):
+            page.draw_circle((90 + 100 * at, 350), 30)
+
+    reading = read(tmp_path, [*CAPITALS, "4. Milline on Läti lipp?"], key=f"{KEY}4,{entry}\n", draw=flags)
+    assert (answers(reading)[3:], codes(reading)[3:]) == (found, [["picture"]] * len(found))
+    assert [notice.origin.number for notice in reading.notices] == ["4"] * (not found)
+
+
+def test_rows_of_options_with_bare_digits_are_not_lists_to_match(tmp_path):
+    text = [
+        "Tom went to the lake on Sunday. He wanted to ( 11 ) some fish there.",
+        "It rained, so he ( 12 ) home early.",
+    ]
+    rows = ["(11)\t1 catch\t2 sell\t3 throw", "(12)\t1 saw\t2 went\t3 made"]
+    reading = read(tmp_path, ["*Choose the best word for each blank.", "", *text, "", *rows], key="11,1\n12,2\n")
+    assert asked(reading) == ["He wanted to [BLANK] some fish there.", "It rained, so he [BLANK] home early."]
+    assert chosen(reading) == ["catch", "went"]
+
+
+def test_three_lanes_of_gaps_options_are_read_across(tmp_path):
+    text = [
+        "Käisime eile (1) ____ ja nägime seal (2) ____ lindu. Pärast läksime (3) ____ ja",
+        "sõime (4) ____ suppi. Õhtul (5) ____ me raamatut ning (6) ____ magama.",
+    ]
+    grid = ["1.\t2.\t3.", "A) metsa\tA) suur\tA) kodus", "B) metsas\tB) suurt\tB) koju"]
+    grid += ["4.\t5.\t6.", "A) soe\tA) loen\tA) lähen", "B) sooja\tB) lugesime\tB) läksime"]
+    reading = read(tmp_path, ["*Täida lüngad.", *text, "", *grid], key="".join(f"{n},B\n" for n in range(1, 7)))
+    assert chosen(reading) == ["metsas", "suurt", "koju", "sooja", "lugesime", "läksime"]

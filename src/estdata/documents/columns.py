@@ -260,7 +260,9 @@ def _evidence(band: _Band, x: float) -> int:
         if label.kind == "tick":
             continue
         if label == partner and (label.wrapper or label.name == "A"):
-            evidence += 2
+            # Three alike in a row are a grid's lanes, which are read across.
+            level = (f for f in band.left + band.right if abs(f.base - row.base) < 0.4 * row.size)
+            evidence += 2 * (sum(_label(f) == label for f in level) < 3)
         elif label.kind != "digit":
             evidence += (
                 label.name == "A" and not (partner and partner.kind == "digit") and row.base != band.right[0].base

@@ -148,7 +148,7 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
         if bare and not (leads or (other_font and label.kind == "upper")):
             continue
         if bare and (
-            (label.kind == "digit" and not distinct)
+            (label.kind == "digit" and not distinct and not _counts_across(line))
             or (before and before[::2] == label[::2] and _is_option_text(words, at))
         ):
             continue
@@ -169,6 +169,12 @@ def _roman_markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
         if roman and (at == 0 or word.x0 - words[at - 1].x1 > word.size):
             label = Label("digit", str(ROMAN_VALUES[roman[2].upper()]), f"{roman[1]}i)")
             yield RunStyle("digit", label.wrapper), Marker(index, line, at, at + 1, word, label, True, True)
+
+
+def _counts_across(line: Line) -> bool:
+    """Whether the row ends in three cells or more that begin with 1, 2, 3 and go on with words."""
+    cells = [cell for cell in line.cells() if len(cell.words) > 1 and cell.words[1].text[0].isalpha()]
+    return len(cells) > 2 and [cell.words[0].text for cell in cells] == _NUMBERS[: len(cells)]
 
 
 def _is_option_text(words: list[Word], at: int) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from estdata.documents.cells import table_rows
+from estdata.documents.labels import label_of
 from estdata.documents.model import Line, Word
 from estdata.documents.prose import SENTENCE_END
 from estdata.exams.draft import Option
@@ -208,7 +209,7 @@ class _Reader:
             may_wrap = not ended and (
                 not lane.first or not lane.leads or self._flows or cell.indent > lane.x - cell.size
             )
-            may_wrap = may_wrap and not is_instruction(self.layout, cell.text)
+            may_wrap = may_wrap and not is_instruction(self.layout, cell.text) and not label_of(cell.text)
             return (hangs and (wrapped or lower)) or (flush and wrapped and (lower or may_wrap))
         if not prose.close_below(previous, cell, 1.3):
             return hangs and prose.close_below(previous, cell, 1.8) and (lower or wrapped)

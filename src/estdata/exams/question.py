@@ -15,6 +15,7 @@ from estdata.exams.options import OptionBlock, read_options
 from estdata.exams.passages import announced_at, paragraphs
 
 MAX_SOLUTION_LINES = 30
+MIN_HABIT = 3
 _CODE = re.compile(r"[(\[]?(?=\S*\d{3})[A-Z\d_./-]{4,}[)\]]?")
 _PART_POINTS = re.compile(r"[.?!] \(\d(?:[.,]5)?\)$")
 _ROOM_TO_WRITE = re.compile(rf"{BLANK_LINE}\W*$")
@@ -89,6 +90,17 @@ class BlockReader:
             draft.options = []  # the parts of an open question, each with its own points
         draft.tentative = bool(draft.options) and self._may_be_open(draft, run, span.stop - end)
         return draft, end
+
+    def offer_drawn_options(self, draft: Draft, span: range) -> None:
+        """Options may be pictures, letters and all. They count if the key names one of the paper's usual letters."""
+        labels = Counter(tuple(marker.label.name for marker in run.markers) for run in self.layout.runs)
+        usual, count = labels.most_common(1)[0] if labels else (("",), 0)
+        is_asked = re.search(r"[^\W\d_]{3}", draft.question) and not _ROOM_TO_WRITE.search(draft.question)
+        if count < MIN_HABIT or not usual[0].isalpha() or not is_asked:
+            return
+        if (figures := self.figures.find(span)).pictures:
+            draft.options, draft.tentative = [Option(label, "") for label in usual], True
+            figures.flag(draft)
 
     def _stem(self, block: Block, options: OptionBlock) -> list[Line]:
         beside, number = options.beside, block.number

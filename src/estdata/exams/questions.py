@@ -231,6 +231,8 @@ class _Reader:
             )
             if draft.options:
                 self.blocks.figures.find(range(start, end), ruled=True).flag(draft)
+            else:
+                self.blocks.offer_drawn_options(draft, range(start, end))
             yield _Found([draft], range(start, end))
         for run, following in zip(runs, [*runs[1:], None], strict=False):
             if number is None and run is runs[0] and (above := paragraphs(layout, layout.lines[start : run.start])):

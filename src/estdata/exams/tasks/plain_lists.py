@@ -19,6 +19,8 @@ def plain_lists(task: Task) -> list[EntryList]:
     starts = Counter(round(own[-1].x0 / 3) for row in rows if len(own := _worded(row)) > 1)
     if not starts or starts.most_common(1)[0][1] < MIN_ROWS:
         return []
+    if 2 * sum(len(_worded(row)) > 2 for row in rows) > starts.total():
+        return []  # three lanes or more
     edge = 3 * starts.most_common(1)[0][0] - 4
     first = next(at for at, row in enumerate(rows) if len(own := _worded(row)) > 1 and abs(own[-1].x0 - edge) < 8)
     top, first = first, first + (rows[first].lines[0].bold > rows[min(first + 1, len(rows) - 1)].lines[0].bold)
