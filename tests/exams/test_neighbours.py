@@ -134,3 +134,33 @@ def test_three_lanes_of_gaps_options_are_read_across(tmp_path):
     grid += ["4.\t5.\t6.", "A) soe\tA) loen\tA) lähen", "B) sooja\tB) lugesime\tB) läksime"]
     reading = read(tmp_path, ["*Täida lüngad.", *text, "", *grid], key="".join(f"{n},B\n" for n in range(1, 7)))
     assert chosen(reading) == ["metsas", "suurt", "koju", "sooja", "lugesime", "läksime"]
+
+
+def test_a_row_spaced_with_tabs_wraps_to_its_first_letter(tmp_path):
+    def last_option(page):
+        write(page, 480, 116, "C) Narva ja")
+
+    rows = [CAPITALS[0], "A) Tartu\t\tB) Tallinn", "selle ümbrus", *CAPITALS[4:8]]
+    reading = read(tmp_path, rows, draw=last_option)
+    assert reading.candidates[0].content.options == ["Tartu", "Tallinn", "Narva ja selle ümbrus"]
+
+
+def test_a_watermark_in_outlines_is_no_picture_on_a_single_page(tmp_path):
+    def watermark(page):
+        page.draw_polyline([(100, 90), (400, 300), (380, 320), (100, 110)], color=None, fill=(0.8, 0.8, 0.8))
+
+    reading = read(tmp_path, CAPITALS, key=KEY, draw=watermark)
+    assert (chosen(reading), is_clean(reading)) == (CITIES, True)
+
+
+def test_a_word_bank_beside_its_text_and_a_writing_task_under_it(tmp_path):
+    rows = [
+        "*Ülesanne 1. Kirjuta lünka sobiva sõna täht.",
+        "Mesilased elavad (1) ____ ja koguvad suvel\t\t\tA) mett",
+        "õitelt (2) ____, millest nad teevad oma pere\t\t\tB) tarus",
+        "jaoks (3) ____ ja vaha.\t\t\tC) nektarit",
+        *["", "*KIRJUTAMINE", "Kirjuta sõbrale kiri.", ROOM],
+    ]
+    reading = read(tmp_path, rows, key="1,B\n2,C\n3,A\n")
+    assert chosen(reading) == ["tarus", "nektarit", "mett"]
+    assert not any("kiri" in item.content.question + item.content.context for item in reading.candidates)

@@ -9,7 +9,7 @@ from statistics import median
 from rapidfuzz import fuzz, process
 
 from estdata.documents.labels import label_of
-from estdata.documents.model import Column, Line, Page, lightness
+from estdata.documents.model import Column, Line, Page, Shape, lightness
 from estdata.documents.rows import rows_of
 
 MARGIN_ZONE = 0.17
@@ -146,9 +146,27 @@ def _remove_repeated_shapes(pages: Sequence[Page]) -> None:
     counts = Counter(chain.from_iterable(own))
     often = {shape for shape, count in counts.items() if count >= max(2, 0.35 * len(pages))}
     for page, shapes in zip(pages, own, strict=True):
-        if not (repeated := shapes & often):
+        repeated = shapes & often
+        large = (s for s in shapes if s.x1 - s.x0 > 0.3 * page.width and s.y1 - s.y0 > 0.1 * page.height)
+        if marks := {shape for shape in large if _is_watermark(shape, page, shape in repeated)}:
+            page.shapes = [shape for shape in page.shapes if shape not in marks]
+        if not repeated:
             continue
         top = min((fragment.top for fragment in page.fragments), default=0)
         bottom = max(max((fragment.bottom for fragment in page.fragments), default=0), 0.88 * page.height)
-        gone = {s for s in repeated if s.y1 < top or s.y0 > bottom or counts[s] >= max(5, 0.7 * len(pages))}
+        inside = {
+            s
+            for s in repeated
+            if (top < (s.y0 + s.y1) / 2 < bottom if s.kind == "image" else top <= s.y1 and s.y0 <= bottom)
+        }
+        gone = {s for s in repeated if s not in inside or counts[s] >= max(5, 0.7 * len(pages))}
         page.shapes = [shape for shape in page.shapes if shape not in gone] if gone else page.shapes
+
+
+def _is_watermark(shape: Shape, page: Page, repeats: bool) -> bool:
+    """Text goes round a picture, and runs across a watermark's edges."""
+    is_pale = shape.kind in ("blob", "curve") and lightness(shape.colour) > 0.6
+    if not is_pale and not (repeats and shape.kind == "image"):
+        return False
+    level = (f for f in page.fragments if shape.y0 < f.base < shape.y1)
+    return sum(f.x0 + 10 < shape.x0 < f.x1 - 10 or f.x0 + 10 < shape.x1 < f.x1 - 10 for f in level) >= 3

@@ -172,7 +172,7 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
 
 def _is_frame(shape: Shape, column: Column, words: list[tuple[Line, Word]], markers: Collection[Word]) -> bool:
     """Whether it goes round the question's options, or round the text from margin to margin."""
-    if not words or words[0][1] is not words[0][0].words[0]:
+    if not words or (words[0][1] is not words[0][0].words[0] and words[0][1] not in markers):
         return False
     at_margin = sum(word is line.words[0] and line.indent < line.size and len(line.words) > 2 for line, word in words)
     is_wide = shape.x0 < column.left and shape.width > 0.9 * (column.right - column.left)

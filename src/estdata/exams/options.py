@@ -149,6 +149,8 @@ class _Reader:
         ) and cell.indent < latest.x
         if flows and not any(latest.aligned(m.x) for m in self.run.markers if m is not latest):
             return latest
+        if self._wraps_from(latest, cell):
+            return latest
         slack = 0.7 * cell.size
         for marker in reversed(self.seen):
             if any(x is not None and abs(cell.indent - x) < slack for x in (marker.x, marker.text_x)):
@@ -159,6 +161,15 @@ class _Reader:
         leftmost = min(marker.x for marker in self.run.markers)
         stands_beside = leftmost > 5 * cell.size and cell.x1 - cell.column.left < leftmost
         return None if stands_beside else latest
+
+    def _wraps_from(self, latest: Marker, cell: Line) -> bool:
+        """Whether a row that is spaced with tabs goes on under its first letter. A grid's lanes would be even."""
+        first, *rest = (marker for marker in self.seen if marker.index == latest.index)
+        if not rest or len(self.pieces[first]) != 1 or cell.base == latest.line.base or not first.aligned(cell.indent):
+            return False
+        is_cut_short = cell.column.right - latest.word.x0 < 0.75 * (rest[0].x - first.x)
+        has_room = not self.pieces[first][0].wraps_into(cell, rest[0].word.x0)
+        return is_cut_short and has_room and latest.line.wraps_into(cell)
 
     @cached_property
     def _flows(self) -> bool:

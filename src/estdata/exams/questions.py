@@ -123,7 +123,8 @@ class _Reader:
     def _task(self, reading: TaskReading, start: int, name: str | None) -> _Found:
         span = range(start, reading.end)
         boxes = {word for line in self.layout.lines[start : span.stop] for word in line.words if word.text in "☐☒"}
-        figures = self.blocks.figures.find(span, boxes, ruled=True)
+        labels = {marker.word for run in self.layout.runs_in(span) for marker in run.markers}
+        figures = self.blocks.figures.find(span, boxes | labels, ruled=True)
         for draft in reading.drafts:
             figures.flag(draft, "The task")
             draft.task = name

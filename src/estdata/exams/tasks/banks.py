@@ -50,7 +50,11 @@ def read_text_with_bank(task: Task) -> TaskReading | None:
         block = read_options(layout, run, run.last + 1 if _is_grid(run) else task.span.stop)
         bank, used = block.options, layout.lines[block.start : block.end]
         if block.beside:
-            return None
+            # The bank stands in a box beside the text.
+            if any(len(line.words) < 3 for line in block.beside[:-1]) or not all(m.leads for m in run.markers):
+                return None
+            at = lines.index(used[0])
+            lines = [*lines[:at], *block.beside, *lines[at:]]
     else:
         bank, used = _unlettered_bank(lines)
     rest = without_grids([line for line in lines if line not in used])

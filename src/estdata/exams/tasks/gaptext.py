@@ -9,8 +9,8 @@ from estdata.documents.labels import label_of
 from estdata.documents.model import Line
 from estdata.exams.draft import Draft, Option
 from estdata.exams.layout import BLANK_LINE
-from estdata.exams.passages import paragraphs, split_task_lead
-from estdata.exams.tasks.task import Task, is_answer_grid
+from estdata.exams.passages import is_instruction, paragraphs, split_task_lead
+from estdata.exams.tasks.task import Task, is_answer_grid, is_room_to_write
 from estdata.items import BLANK
 
 GAP_NUMBER = r"(\d{1,3}(?:\.\d{1,2})?)"
@@ -103,8 +103,18 @@ def _dots(gap: str) -> int:
     return len(re.findall(r"[.…]", re.sub(r"\d\.", "", gap)))
 
 
+def _before_next_part(task: Task, lines: Sequence[Line]) -> Sequence[Line]:
+    """Under the last gap, a heading with an instruction begins a part that has no number."""
+    gapped = [at for at, line in enumerate(lines) if re.search(ROOM, line.text) and not is_room_to_write(line)]
+    for at in range(gapped[-1] + 1, len(lines) - 1) if gapped else ():
+        if lines[at].bold and any(is_instruction(task.layout, line.text) for line in lines[at : at + 2]):
+            return lines[:at]
+    return lines
+
+
 def text_and_lead(task: Task, lines: Sequence[Line], unnumbered: bool = False) -> tuple[GapText, str] | None:
     """The gapped text among these lines, and the instruction."""
+    lines = _before_next_part(task, lines)
     lead = split_task_lead(task.layout, lines)
     if not lead.passage:
         lead.passage = [

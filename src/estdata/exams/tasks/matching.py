@@ -187,5 +187,5 @@ def _reading(task: Task, start: int, end: int, entries: Sequence[Entry], others:
     for draft in drafts:
         draft.lines = task.layout.lines[start:end]
         # Two columns of words might be any table; only the key can tell.
-        draft.tentative = not others[0].number
+        draft.tentative = not others[0].number or not any(texts)
     return TaskReading(drafts, start, end)
