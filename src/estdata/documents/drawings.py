@@ -110,7 +110,9 @@ def _read_free_rule(page: Page, rule: Shape) -> None:
         widest = max(part[-1].x1 - part[0].x0 for part in (above, below))
         centred = all(abs(part[0].x0 + part[-1].x1 - rule.x0 - rule.x1) < above[0].size for part in (above, below))
         is_underlined_label = bool((label := label_of(above[0].text)) and label.wrapper)
-        if centred and not is_underlined_label and rule.width < widest + above[0].size:
+        beside = [f for f in near if f not in within and min(abs(f.x1 - rule.x0), abs(f.x0 - rule.x1)) < 0.7 * f.size]
+        is_in_a_line = bool(beside) and all(abs(f.base - above[0].base) < 0.5 for f in beside)
+        if centred and not is_underlined_label and not is_in_a_line and rule.width < widest + above[0].size:
             _add_fraction(page, rule, above, below)
             return
     on_line = [fragment for fragment in near if -0.45 * fragment.size < fragment.base - y < 0.15 * fragment.size]
@@ -118,7 +120,7 @@ def _read_free_rule(page: Page, rule: Shape) -> None:
     if len(written_on) == 1 and written_on[0].text.rstrip(".,?!").isdecimal() and len(on_line) < 8:
         _mark_numbered_gap(page, written_on[0], rule, on_line)
     next_to = [f for f in on_line if min(abs(f.x1 - rule.x0), abs(f.x0 - rule.x1)) < 1.5 * f.size < rule.width]
-    if next_to and not written_on and rule.height < 1.6 and not all(f.bold for f in next_to):
+    if next_to and not written_on and (len(next_to) > 1 or (rule.height < 1.6 and not next_to[0].bold)):
         _add_blank(page, Word("____", rule.x0, rule.x1, next_to[0].base, next_to[0].size, Style(DRAWN)), next_to)
 
 

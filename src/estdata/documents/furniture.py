@@ -32,7 +32,22 @@ def remove_furniture(pages: Sequence[Page], is_heading: Callable[[str], bool] = 
         found = _outermost(page, suspects) | stamped.intersection(page.fragments)
         page.furniture = rows_of((f for f in page.fragments if f in found), Column(page, 0, page.width))
         page.fragments = [fragment for fragment in page.fragments if fragment not in found]
+    _remove_turn_overs(pages, is_heading)
     _remove_repeated_shapes(pages)
+
+
+def _remove_turn_overs(pages: Sequence[Page], is_heading: Callable[[str], bool]) -> None:
+    """`Continued on the next page` follows the text, at whatever height that ends, and stands nowhere else."""
+    lasts = {page: max(page.fragments, key=lambda f: f.base) for page in pages[:-1] if page.fragments}
+    for text, count in Counter(last.text for last in lasts.values()).most_common(1):
+        own = {page: last for page, last in lasts.items() if last.text == text}
+        is_note = re.match(r"\W?[^\W\d_]{3,} [^\W\d_]+", text) and text[-1] not in "?:" and not is_heading(text)
+        if not is_note or count < max(2, 0.6 * len(lasts)):
+            continue
+        if sum(fragment.text == text for page in pages for fragment in page.fragments) == count:
+            for page, last in own.items():
+                page.fragments.remove(last)
+                page.furniture.append(last.moved_to(Column(page, 0, page.width)))
 
 
 def _starts_entry(fragment: Line) -> bool:
@@ -54,8 +69,10 @@ def _repeated_in_margins(pages: Sequence[Page], is_heading: Callable[[str], bool
     found: set[Line] = set()
     for page in pages:
         zone = MARGIN_ZONE * page.height
+        # A small type area has its footer further up.
+        foot = min(page.height - zone, max(max([f.base for f in page.fragments], default=0) - 2, 0.72 * page.height))
         for fragment in page.fragments:
-            if zone < fragment.base < page.height - zone or is_heading(fragment.text):
+            if zone < fragment.base < foot or is_heading(fragment.text):
                 continue
             at_top = fragment.base < page.height / 2
             if counter := _COUNTER.fullmatch(fragment.text):

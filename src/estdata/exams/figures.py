@@ -109,15 +109,19 @@ class FigureFinder:
     def _floor(self, index: int) -> float:
         line = self._lines[index]
         below = (x for x in self._lines[index + 1 : index + 90] if x.page is line.page and x.base > line.base)
-        tops = (x.top - 1 for x in below if x.column is line.column or not x.column.slot or not line.column.slot)
+        tops = (x.top - 1 for x in below if _in_one_lane(x, line))
         footer = (x.top - 4 for x in line.page.furniture if x.base > line.base)
         return next(tops, min(footer, default=0.95 * line.page.height))
 
     def _ceiling(self, index: int) -> float:
         line = self._lines[index]
         before = [x for x in self._lines[max(index - 90, 0) : index] if x.page is line.page]
-        above = [x for x in before if not x.column.slot or not line.column.slot] + line.page.furniture
+        above = [x for x in before if _in_one_lane(x, line)] + line.page.furniture
         return max((x.bottom + 4 for x in above if x.base < line.base), default=0.06 * line.page.height)
+
+
+def _in_one_lane(a: Line, b: Line) -> bool:
+    return a.column.slot == b.column.slot or not a.column.slot or not b.column.slot
 
 
 def _distinct(places: set[int]) -> int:

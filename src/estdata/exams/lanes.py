@@ -5,8 +5,8 @@ from bisect import bisect
 from collections.abc import Sequence
 from itertools import pairwise
 
-from estdata.documents.cells import table_rows
-from estdata.documents.labels import label_of
+from estdata.documents.cells import table_rows, walls_of
+from estdata.documents.labels import EMPTY_BOXES, TICKED_BOXES, label_of
 from estdata.documents.model import Column, Line, Word
 
 MAX_STEM_LINES = 4
@@ -14,6 +14,7 @@ MAX_LINES_APART = 8
 MAX_LINES_A_ROW = 16
 _NUMBER = re.compile(r"\(?\d{1,3}(?:\.\d{1,2})?[.):]?")
 _FIRST_OPTION_INSIDE = re.compile(r" (?:\(?[Aa][.)] |A |(?<=\d )a \S.* a |(?<=^a )\S.* a )")
+_BOX_AND_TEXT = re.compile(rf"[{EMPTY_BOXES}{TICKED_BOXES}] [^\s{EMPTY_BOXES}{TICKED_BOXES}]")
 _FIRST_OPTION = re.compile(r"(?:[☐□] )?\(?[Aa][.)]? ")
 
 
@@ -23,7 +24,7 @@ def unfolded(lines: Sequence[Line]) -> list[Line]:
     for index, line in enumerate(lines):
         if index < done:
             continue
-        found = _beside_centred_stem(lines, index)
+        found = _beside_centred_stem(lines, index) or _boxes_in_a_cell(lines, index, done)
         if not found and _FIRST_OPTION_INSIDE.search(line.text):
             found = _side_by_side(lines, index, done) or _beside_text(lines, index)
         if found:
@@ -78,6 +79,22 @@ def _beside_centred_stem(lines: Sequence[Line], index: int) -> tuple[range, list
     row = table_rows(lines[index : index + MAX_LINES_A_ROW])[0]
     is_beside = row.ruled and len(row.cells) > 1 and row.cells[-1].lines[0].words[0] is line.words[0]
     return (range(index, index + len(row.lines)), [row.cells[-1].x0]) if is_beside else None
+
+
+def _boxes_in_a_cell(lines: Sequence[Line], index: int, first: int) -> tuple[range, list[float]] | None:
+    """A ruled row with a numbered stem in one cell, and tick boxes with their texts down the last one."""
+    line = lines[index]
+    if not _BOX_AND_TEXT.search(line.text) or len(walls_of(line)) < 3:
+        return None
+    start = max(index - MAX_STEM_LINES, first)
+    near = lines[start : index + MAX_LINES_A_ROW]
+    row = next((row for row in table_rows(near) if row.ruled and line in row.lines), None)
+    if not row or len(row.cells) < 2 or not _NUMBER.fullmatch(row.cells[0].words[0].text):
+        return None
+    if sum(bool(_BOX_AND_TEXT.match(own.text)) for own in row.cells[-1].lines) < 2:
+        return None
+    start += near.index(row.lines[0])
+    return range(start, start + len(row.lines)), [row.cells[-1].x0]
 
 
 def _side_by_side(lines: Sequence[Line], index: int, first: int) -> tuple[range, list[float]] | None:

@@ -289,9 +289,12 @@ def _may_follow(chosen: list[Marker], marker: Marker) -> bool:
         if marker.label.kind == "digit" or not (marker.label.wrapper or marker.distinct):
             return marker.first > 0 or marker.line.column is not previous.line.column or chosen[0].first > 0
         return marker.ticked or not (marker.first == 0 and marker.aligned(previous.text_x))
+    if marker.index > previous.index and marker.line.indent < chosen[0].x and STARTS_NUMBERED.match(marker.line.text):
+        return False  # an initial in the next question
     if in_lane and marker.first:
         return True
     flowing = len(chosen) == 1 or any(not other.leads for other in chosen[1:]) or ")" in marker.label.wrapper
+    flowing |= not marker.label.wrapper and marker.index == previous.index  # its font has set it apart
     has_text = marker.index > previous.index or marker.first > previous.text_from or ")" in marker.label.wrapper
     return flowing and has_text and marker.index - previous.index <= (2 if marker.label.kind != "digit" else 1)
 

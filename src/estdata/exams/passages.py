@@ -94,7 +94,9 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
                 and word_count(group[:cut]) < 25
             ):
                 group, below = group[:cut], group[cut:] + below
-            if word_count(group) >= 40:
+            rest = "".join(re.split(r"(?<=\d[.:]) (?=[^\W\d])", layout.text(group), maxsplit=1)[1:])
+            runs_in = len(rest.split()) >= MIN_PASSAGE_WORDS and not _is_about_answering(layout, rest)
+            if word_count(group) >= 40 or (runs_in and (names_text or last - (first or 0) < 10)):
                 return Lead([], group + below, True, last)
             if word_count(below) >= MIN_PASSAGE_WORDS:
                 is_prose = any(line.text.endswith(SENTENCE_END) for line in below)
@@ -121,6 +123,10 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
         word_count(prose) >= MIN_PASSAGE_WORDS and prose[-1].text.endswith(SENTENCE_END) and not prose[-1].bold
     )
     return Lead([], prose if is_sentence or word_count(prose) >= LONG_TEXT_WORDS else [])
+
+
+def _is_about_answering(layout: Layout, text: str) -> bool:
+    return is_instruction(layout, text) or layout.language.mentions(text, "question", "answer", "option")
 
 
 def _is_source_title(layout: Layout, line: Line) -> bool:
