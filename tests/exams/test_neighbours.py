@@ -164,3 +164,26 @@ def test_a_word_bank_beside_its_text_and_a_writing_task_under_it(tmp_path):
     reading = read(tmp_path, rows, key="1,B\n2,C\n3,A\n")
     assert chosen(reading) == ["tarus", "nektarit", "mett"]
     assert not any("kiri" in item.content.question + item.content.context for item in reading.candidates)
+
+
+def test_a_tables_headings_right_above_each_pages_text(tmp_path):
+    pages = [["Küsimus ja variandid", *CAPITALS[start:end]] for start, end in ((0, 2), (2, 7), (7, 12))]
+    reading = read(tmp_path, *pages, key=KEY)
+    assert (chosen(reading), is_clean(reading)) == (CITIES, True)
+
+
+def test_numbered_headings_in_an_unknown_language_may_open_every_page(tmp_path):
+    pages = [[f"*Kérdés {at + 1}", STEMS[at], *CAPITALS[4 * at + 1 : 4 * at + 4]] for at in range(3)]
+    assert chosen(read(tmp_path, *pages, key=KEY)) == CITIES
+
+
+def test_a_letter_that_was_typed_without_its_bracket(tmp_path):
+    reading = read(tmp_path, [line.replace("B) Tallinn", "B Tallinn") for line in CAPITALS], key=KEY)
+    assert (chosen(reading), is_clean(reading)) == (CITIES, True)
+
+
+def test_lettered_instructions_part_a_gap_text_from_the_questions_after_it(tmp_path):
+    gaps = ["Käisime eile (1) ____ ja nägime seal (2) ____ lindu.", "(1) a) metsa b) metsas", "(2) a) suurt b) suur"]
+    bulleted = [f"\t• {line[3:]}" if line[0].isalpha() else line for line in CAPITALS]
+    reading = read(tmp_path, ["*A. Vali lünka sõna.", *gaps, "*B. Vali vastus.", *bulleted], key="A\n1,b\n2,a\n")
+    assert len(reading.candidates) + sum(notice.code == "open-question" for notice in reading.notices) == 5

@@ -1,11 +1,12 @@
 """What TeX's exam classes do: small type areas, long tables, and options run into a paragraph."""
 
 import pymupdf
+import pytest
 
 from estdata.exams.read import read_paper
 from tests.exams.test_more_layouts import CITIES, is_clean
 from tests.exams.test_task_forms import KEY, STEMS, asked, chosen, contexts
-from tests.support.pages import CAPITALS, make_pdf, read, write
+from tests.support.pages import CAPITALS, answers, make_pdf, read, write
 
 BROKEN = [CAPITALS[:1], CAPITALS[1:5], CAPITALS[5:9], CAPITALS[9:]]
 
@@ -97,3 +98,49 @@ def test_an_underlined_heading_over_a_short_line_is_no_fraction(tmp_path):
     rest = [f"*Küsimus {line[0]} :{line[2:]}" if line[0].isdigit() else line for line in CAPITALS[1:]]
     reading = read(tmp_path, ["*Küsimus 1", "pealinn ?", *rest], key=KEY, draw=underline)
     assert (chosen(reading), is_clean(reading)) == (CITIES, True)
+
+
+def test_a_stem_that_is_longer_than_the_lettered_options_in_the_next_cell(tmp_path):
+    left = ["1. Mõtle järele.", "Seal on valitsus.", "Seal on parlament.", "", "", STEMS[0]]
+    rows = [f"{a}\t\t{b}" for a, b in zip(left, [*CAPITALS[1:4], "", "", ""], strict=True)]
+
+    def rules(page):
+        page.draw_rect((45, 88, 285, 186))
+        page.draw_rect((285, 88, 500, 186))
+
+    first = read(tmp_path, [*rows, "", *CAPITALS[4:]], key=KEY, draw=rules).candidates[0].content
+    assert (first.question.endswith(STEMS[0]), first.options) == (True, ["Tartu", "Tallinn", "Narva"])
+
+
+def test_a_key_at_the_end_that_is_the_paper_again_with_framed_letters(tmp_path):
+    with pymupdf.open(make_pdf(tmp_path / "plain.pdf", CAPITALS, ["", *CAPITALS])) as document:
+        for y in (100 + 16 * row for row in (3, 6, 12)):
+            corners = [(46, y - 10), (66, y - 10), (66, y + 4), (46, y + 4)]
+            for start, end in zip(corners, [*corners[1:], corners[0]], strict=True):
+                document[1].draw_line(start, end, width=0.4)
+        document.save(tmp_path / "paper.pdf")
+    reading = read_paper(tmp_path / "paper.pdf").reading()
+    assert (chosen(reading), is_clean(reading)) == (CITIES, True)
+
+
+def test_solutions_under_numbered_headings(tmp_path):
+    key = [line for at, letter in enumerate("BAC", 1) for line in (f"*Vastus {at}", f"Õige vastus: {letter}")]
+    assert answers(read(tmp_path, CAPITALS, key=key)) == [1, 0, 2]
+
+
+@pytest.mark.parametrize("opening", ["Tekst küsimuste A1–A3 juurde.", "Loe teksti ja vasta küsimustele."])
+def test_a_passage_in_one_paragraph_with_the_call_to_read_it(tmp_path, opening):
+    text = [
+        f"{opening} Eesti, Läti ja Soome pealinn asuvad mere ääres:",
+        "igas neist on suur sadam, kust väljuvad laevad teistesse riikidesse, ja igas neist",
+        "töötab ka valitsus, mis juhib oma riiki.",
+    ]
+    paper = [f"A{line}" if line[0].isdigit() else line for line in CAPITALS]
+    reading = read(tmp_path, ["*Geograafia test", "", *text, "", *paper])
+    assert all("pealinn asuvad mere ääres" in context for context in contexts(reading))
+
+
+def test_an_amount_that_wraps_to_the_start_of_a_tasks_line_is_no_number(tmp_path):
+    stem = ["Kaardi mõõtkava on väike ja kahe torni vaheline kaugus sellel kaardil on", "7 cm. Kui pikk on see maa?"]
+    paper = ["*Ülesanne 1", *stem, "A) 1 km", "B) 2 km", "*Ülesanne 2", STEMS[0], *CAPITALS[1:4]]
+    assert [item.content.question for item in read(tmp_path, paper).candidates] == [" ".join(stem), STEMS[0]]

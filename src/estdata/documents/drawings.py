@@ -120,7 +120,9 @@ def _read_free_rule(page: Page, rule: Shape) -> None:
     if len(written_on) == 1 and written_on[0].text.rstrip(".,?!").isdecimal() and len(on_line) < 8:
         _mark_numbered_gap(page, written_on[0], rule, on_line)
     next_to = [f for f in on_line if min(abs(f.x1 - rule.x0), abs(f.x0 - rule.x1)) < 1.5 * f.size < rule.width]
-    if next_to and not written_on and (len(next_to) > 1 or (rule.height < 1.6 and not next_to[0].bold)):
+    is_between = sum(min(abs(f.x1 - rule.x0), abs(f.x0 - rule.x1)) < 0.5 * f.size for f in next_to) > 1
+    is_between = is_between and max(next_to, key=_X0).text[0].islower()
+    if not written_on and (is_between or (rule.height < 1.6 and not all(f.bold for f in next_to))):
         _add_blank(page, Word("____", rule.x0, rule.x1, next_to[0].base, next_to[0].size, Style(DRAWN)), next_to)
 
 

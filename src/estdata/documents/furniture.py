@@ -33,7 +33,28 @@ def remove_furniture(pages: Sequence[Page], is_heading: Callable[[str], bool] = 
         page.furniture = rows_of((f for f in page.fragments if f in found), Column(page, 0, page.width))
         page.fragments = [fragment for fragment in page.fragments if fragment not in found]
     _remove_turn_overs(pages, is_heading)
+    _remove_first_rows(pages, is_heading)
     _remove_repeated_shapes(pages)
+
+
+def _remove_first_rows(pages: Sequence[Page], is_heading: Callable[[str], bool]) -> None:
+    """A header or a long table's headings may touch the text, but open nearly every page in the same words."""
+    rows: dict[str, dict[Page, list[Line]]] = defaultdict(dict)
+    for page in (page for page in pages if page.fragments):
+        top = min(fragment.base for fragment in page.fragments)
+        own = sorted((f for f in page.fragments if f.base < top + 0.4 * f.size), key=lambda f: f.x0)
+        text = " ".join(fragment.text for fragment in own)
+        is_entry = _starts_entry(own[0]) or text[0].isdigit() or text[-1] in "?:" or is_heading(text)
+        if not is_entry and top < MARGIN_ZONE * page.height:
+            rows[text][page] = own
+    for text, same in rows.items():
+        if len(same) < max(3, 0.7 * len(pages)):
+            continue
+        # A table's headings stand once more, where it begins.
+        if sum(fragment.text == text for page in pages for fragment in page.fragments) <= len(same) + 1:
+            for page, own in same.items():
+                page.fragments = [fragment for fragment in page.fragments if fragment not in own]
+                page.furniture += rows_of(own, Column(page, 0, page.width))
 
 
 def _remove_turn_overs(pages: Sequence[Page], is_heading: Callable[[str], bool]) -> None:

@@ -26,6 +26,24 @@ def shown_answers(drafts: Sequence[Draft], language: Language) -> dict[Draft, Me
     return shown
 
 
+def without_answered_copy(drafts: list[Draft], language: Language) -> list[Draft]:
+    """A paper may end in its own questions again, with the answers marked. The first copies are given those."""
+    closed = [draft for draft in drafts if draft.options]
+    firsts: dict[tuple[object, ...], Draft] = {}
+    originals = {d: firsts.setdefault((d.task, d.number, d.question, *(o.text for o in d.options)), d) for d in closed}
+    copies = [draft for draft in closed if originals[draft] is not draft]
+    shown = shown_answers(copies, language) if len(copies) >= max(3, 0.4 * len(closed)) else {}
+    if 2 * len(shown) <= len(copies):
+        return drafts
+    for copy, meaning in shown.items():
+        if not meaning.doubt:
+            names = (copy.options[at].label or copy.options[at].text for at in meaning.indexes)
+            originals[copy].stated = ", ".join(names) or None
+    start = min(copy.lines[0].page.number for copy in copies)
+    is_apart = all(original.lines[0].page.number < start for original in map(originals.get, copies) if original)
+    return [d for d in drafts if originals.get(d, d) is d and not (is_apart and d.lines[0].page.number >= start)]
+
+
 def settle_answers(drafts: Sequence[Draft], lookup: Lookup, language: Language) -> None:
     shown = shown_answers(drafts, language)
     judged = [draft for draft in lookup.meanings if not draft.tentative]

@@ -14,7 +14,8 @@ MAX_LINES_APART = 8
 MAX_LINES_A_ROW = 16
 _NUMBER = re.compile(r"\(?\d{1,3}(?:\.\d{1,2})?[.):]?")
 _FIRST_OPTION_INSIDE = re.compile(r" (?:\(?[Aa][.)] |A |(?<=\d )a \S.* a |(?<=^a )\S.* a )")
-_BOX_AND_TEXT = re.compile(rf"[{EMPTY_BOXES}{TICKED_BOXES}] [^\s{EMPTY_BOXES}{TICKED_BOXES}]")
+_BOXES = EMPTY_BOXES + TICKED_BOXES
+_OPENS_LIST = re.compile(rf"(?:[{_BOXES}]|(?<!\S)\(?[Aa][.)]) [^\s{_BOXES}]")
 _FIRST_OPTION = re.compile(r"(?:[☐□] )?\(?[Aa][.)]? ")
 
 
@@ -24,7 +25,7 @@ def unfolded(lines: Sequence[Line]) -> list[Line]:
     for index, line in enumerate(lines):
         if index < done:
             continue
-        found = _beside_centred_stem(lines, index) or _boxes_in_a_cell(lines, index, done)
+        found = _beside_centred_stem(lines, index) or _options_in_a_cell(lines, index, done)
         if not found and _FIRST_OPTION_INSIDE.search(line.text):
             found = _side_by_side(lines, index, done) or _beside_text(lines, index)
         if found:
@@ -81,18 +82,27 @@ def _beside_centred_stem(lines: Sequence[Line], index: int) -> tuple[range, list
     return (range(index, index + len(row.lines)), [row.cells[-1].x0]) if is_beside else None
 
 
-def _boxes_in_a_cell(lines: Sequence[Line], index: int, first: int) -> tuple[range, list[float]] | None:
-    """A ruled row with a numbered stem in one cell, and tick boxes with their texts down the last one."""
+def _options_in_a_cell(lines: Sequence[Line], index: int, first: int) -> tuple[range, list[float]] | None:
+    """A ruled row with a numbered stem in one cell, and its options down the last one."""
     line = lines[index]
-    if not _BOX_AND_TEXT.search(line.text) or len(walls_of(line)) < 3:
+    if not _OPENS_LIST.search(line.text) or len(walls_of(line)) < 3:
         return None
     start = max(index - MAX_STEM_LINES, first)
     near = lines[start : index + MAX_LINES_A_ROW]
     row = next((row for row in table_rows(near) if row.ruled and line in row.lines), None)
     if not row or len(row.cells) < 2 or not _NUMBER.fullmatch(row.cells[0].words[0].text):
         return None
-    if sum(bool(_BOX_AND_TEXT.match(own.text)) for own in row.cells[-1].lines) < 2:
+    options = row.cells[-1].lines
+    labels = [label for own in options if own.words[1:] and (label := label_of(own.words[0].text))]
+    numbers = [
+        own
+        for own in row.cells[0].lines
+        if _NUMBER.fullmatch(own.words[0].text) and own.x0 < row.cells[0].lines[0].x0 + 2 * own.size
+    ]
+    if len(labels) < 2 or not _OPENS_LIST.match(options[0].text):
         return None
+    if len(numbers) > 1 and labels[0].kind != "tick":
+        return None  # two lists to match
     start += near.index(row.lines[0])
     return range(start, start + len(row.lines)), [row.cells[-1].x0]
 

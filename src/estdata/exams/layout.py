@@ -12,8 +12,15 @@ from estdata.documents.model import Line
 from estdata.documents.prose import Prose
 from estdata.exams.lanes import unfolded
 from estdata.exams.markers import Marker, Run, find_runs
-from estdata.exams.mending import mend_labels, separate_labels
-from estdata.exams.numbering import Number, find_numbers, letters_as_numbers, ordinals_as_numbers, romans_as_numbers
+from estdata.exams.mending import mend_labels, separate_labels, with_missing_stops
+from estdata.exams.numbering import (
+    Number,
+    find_numbers,
+    lettered_parts,
+    letters_as_numbers,
+    ordinals_as_numbers,
+    romans_as_numbers,
+)
 from estdata.languages import Language
 
 BLANK_LINE = r"(?:_{2,}|\.{4,}|…[….]+|(?:[._] ){3,}[._])"
@@ -29,7 +36,7 @@ class Layout:
     """`runs` are the options' markers. `lists` are runs of numbers that may be options, where nothing else is."""
 
     def __init__(self, lines: Sequence[Line], language: Language) -> None:
-        self.lines = [separate_labels(line) for line in lines]
+        self.lines = with_missing_stops([separate_labels(line) for line in lines])
         mend_labels(self.lines)
         self.lines = unfolded(self.lines)
         self.language = language
@@ -44,7 +51,8 @@ class Layout:
         }
         answers |= {number.index for number in numbers if number.answer}
         answers |= {at for at, rows in enumerate(pairwise(self.lines), 1) if _is_answer_row(*rows)}
-        self.runs, numbered, parts = find_runs(self.lines, headings, answers)
+        self.lettered_parts = lettered_parts(self.lines, numbers, language)
+        self.runs, numbered, parts = find_runs(self.lines, headings, answers.union(self.lettered_parts))
         numbers += letters_as_numbers(parts)
         self.numbers = sorted(numbers, key=lambda number: number.index)
         self._number_starts = [number.index for number in self.numbers]

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
 from estdata.documents.labels import fold_letters
-from estdata.documents.model import Page, Style, Word, lightness
+from estdata.documents.model import Page, Shape, Style, Word, lightness
 from estdata.exams.draft import Draft, Option
 
 Look = set[Hashable]
@@ -16,7 +16,7 @@ def look_of(words: Sequence[Word], page: Page) -> Look:
     weights: Counter[Hashable] = Counter()
     y, reach, left, right = words[0].base, words[0].size, words[0].x0, words[-1].x1
     shapes = [
-        s for s in page.shapes_between(y - reach, y + reach) if s.x1 > left and s.x0 < right and s.kind != "image"
+        s for s in page.shapes_between(y - 1.2 * reach, y + reach) if s.x1 > left and s.x0 < right and s.kind != "image"
     ]
     if not shapes and words[0].style == words[-1].style:
         return set(_type_look(words[0].style))
@@ -26,11 +26,20 @@ def look_of(words: Sequence[Word], page: Page) -> Look:
             if shape.kind == "rule":
                 if shape.x0 < word.middle < shape.x1 and 0 <= shape.y0 - word.base + 0.5 < 0.28 * word.size:
                     seen.add("underline")
+                elif _frames(shape, shapes, word):
+                    seen.add("ring")
             elif shape.holds(word.middle, word.base - 0.3 * word.size):
                 seen.add(("fill", shape.colour) if shape.kind in ("fill", "blob") else "ring")
         weights.update(dict.fromkeys(seen, len(word.text)))
     total = sum(len(word.text) for word in words)
     return {feature for feature, weight in weights.items() if 2 * weight > total}
+
+
+def _frames(foot: Shape, shapes: Sequence[Shape], word: Word) -> bool:
+    """Whether the rule is the foot of a small frame that is drawn side by side."""
+    if foot.y0 < word.base or not foot.x0 < word.x0 < word.x1 < foot.x1 < foot.x0 + 3 * word.size:
+        return False
+    return any(s.y1 < word.base - 0.5 * word.size and (s.x0, s.x1) == (foot.x0, foot.x1) for s in shapes)
 
 
 @lru_cache(maxsize=256)

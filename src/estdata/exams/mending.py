@@ -105,6 +105,22 @@ def mend_labels(lines: Sequence[Line]) -> None:
         line.forget_text()
 
 
+def with_missing_stops(lines: Sequence[Line]) -> list[Line]:
+    """A typist's bare `b`, right between `a.` and `c.`, is `b.`."""
+    mended = list(lines)
+    for at, line in enumerate(lines):
+        word = line.words[0]
+        if len(word.text) > 1 or not line.words[1:] or not word.text.isalpha():
+            continue
+        sides = (reversed(lines[max(at - 4, 0) : at]), lines[at + 1 : at + 5])
+        near = (next((other.words[0] for other in side if abs(other.x0 - line.x0) < 1), word) for side in sides)
+        labels = [label_of(other.text) for other in near]
+        meant = {label and _shifted(label, step) for label, step in zip(labels, (1, -1), strict=True)}
+        if len(meant) == 1 and (text := meant.pop()) and text.strip("(.)") == word.text:
+            mended[at] = line.part([replace(word, text=text), *line.words[1:]])
+    return mended
+
+
 def _shifted(label: Label, step: int) -> str | None:
     code = ord(label.name[0]) + step if len(label.name) == 1 else 0
     if not label.wrapper or chr(max(code, 0)) not in ("123456789" if label.kind == "digit" else "ABCDEFGHIJKLMNO"):

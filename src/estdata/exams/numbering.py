@@ -127,6 +127,17 @@ def romans_as_numbers(lines: Sequence[Line], language: Language) -> list[Number]
     return numbers if len(numbers) > 1 and 2 * sum(bare) >= len(bare) else []
 
 
+def lettered_parts(lines: Sequence[Line], numbers: Sequence[Number], language: Language) -> list[int]:
+    """The lines of bold instructions that are lettered A, B, C and have numbered questions under them."""
+    found: list[int] = []
+    for index, line in enumerate(lines):
+        label = line.words[0].text
+        if label[1:] in (".", ")") and ord(label[0]) == ord("A") + len(found) and line.bold:
+            found += [index] * any(map(language.regex("instruction").match, line.text[3:].split(". ")))
+    counts = Counter(bisect_left(found, number.index) for number in numbers if found and number.index > found[0])
+    return found if sum(count > 1 for count in counts.values()) > 1 else []
+
+
 def letters_as_numbers(parts: Sequence[Run]) -> list[Number]:
     """Questions that are lettered a), b), c) count like 1, 2, 3."""
     numbers = []

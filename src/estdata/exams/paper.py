@@ -9,7 +9,7 @@ from estdata.documents.columns import reading_order
 from estdata.documents.drawings import spell_out_drawings
 from estdata.documents.furniture import remove_furniture
 from estdata.documents.model import Line, Page
-from estdata.exams.answers import answer_all_alike, settle_answers, shown_answers
+from estdata.exams.answers import answer_all_alike, settle_answers, shown_answers, without_answered_copy
 from estdata.exams.doubts import flag_doubts, numbering_gaps
 from estdata.exams.draft import Draft, notice_about
 from estdata.exams.ending import key_start
@@ -112,6 +112,8 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
 
 
 def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None:
+    if key is None:
+        paper.drafts = without_answered_copy(paper.drafts, paper.layout.language)
     views = _key_views(paper, key)
     texts = [text for rows in views for row in rows for text in {row, *row.cells(0.9)}]
     language, closed = with_learned_words(paper.layout.language, texts), paper.closed

@@ -87,6 +87,8 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
         text = layout.text(group)
         names_text = layout.language.mentions(text[:120], "passage", "picture")
         if last := _range_from(layout, text, first):
+            if _runs_into_passage(layout, text) and (names_text or last - (first or 0) < 10):
+                return Lead([], group + below, True, last)
             ends = (at + 1 for at, line in enumerate(group[:3]) if line.text.endswith((".", ":")))
             if (
                 (cut := next(ends, None))
@@ -94,9 +96,7 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
                 and word_count(group[:cut]) < 25
             ):
                 group, below = group[:cut], group[cut:] + below
-            rest = "".join(re.split(r"(?<=\d[.:]) (?=[^\W\d])", layout.text(group), maxsplit=1)[1:])
-            runs_in = len(rest.split()) >= MIN_PASSAGE_WORDS and not _is_about_answering(layout, rest)
-            if word_count(group) >= 40 or (runs_in and (names_text or last - (first or 0) < 10)):
+            if word_count(group) >= 40:
                 return Lead([], group + below, True, last)
             if word_count(below) >= MIN_PASSAGE_WORDS:
                 is_prose = any(line.text.endswith(SENTENCE_END) for line in below)
@@ -108,6 +108,10 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
             return Lead(group[:1], group[1:] + below, True, first)
         is_title = len(group) < 4 and any(_is_source_title(layout, line) for line in group[-2:])
         calls_to_read = names_text and (is_instruction(layout, text) or is_title)
+        opening = text.split(". ")[0]
+        is_run_in = word_count(group) >= 30 and names_text and _runs_into_passage(layout, text)
+        if is_run_in and is_instruction(layout, opening) and layout.language.mentions(opening, "passage"):
+            return Lead([], group + below, announced=True)
         is_list = all(re.match(r"\d+[.)]|[•–-]", later[0].text) for later in groups[at + 1 :])
         is_list = is_list or bool(re.match(r"\d+[.)] ", text) and re.match(r"\d+[.)] ", below[0].text))
         if calls_to_read and word_count(group) < 30 and word_count(below) >= MIN_PASSAGE_WORDS and not is_list:
@@ -125,8 +129,11 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
     return Lead([], prose if is_sentence or word_count(prose) >= LONG_TEXT_WORDS else [])
 
 
-def _is_about_answering(layout: Layout, text: str) -> bool:
-    return is_instruction(layout, text) or layout.language.mentions(text, "question", "answer", "option")
+def _runs_into_passage(layout: Layout, text: str) -> bool:
+    """Whether a paragraph's first sentence is followed by a text, and not by more on how to answer."""
+    rest = "".join(re.split(r"(?<=[.:]) (?=[^\W\da-zß-ÿа-я]|[¿„“«])", text, maxsplit=1)[1:])
+    is_advised = layout.language.mentions(rest[:120], "question", "answer", "option", "passage")
+    return len(rest.split()) >= MIN_PASSAGE_WORDS and not is_advised and not is_instruction(layout, rest[:120])
 
 
 def _is_source_title(layout: Layout, line: Line) -> bool:
@@ -187,7 +194,7 @@ def _range_from(layout: Layout, text: str, first: int | None) -> int | None:
     """The last number of `5–8`, `5 to 8` or `5, 6 and 7`, if the first is `first`."""
     link = rf"(?:[-–—,]|{layout.language.pattern('range')}|(?<= )[^\W\d]{{1,4}}(?= ))"
     span = (
-        re.search(rf"(?<![\d.,])0*{first}\.?(?:, ?\d+)*\s?{link}\s?(?:\w+ )?(\d{{1,3}})(?!\d)", text[:250])
+        re.search(rf"(?<![\d.,])0*{first}\.?(?:, ?\d+)*\s?{link}\s?(?:\w+ )?[A-Z]?(\d{{1,3}})(?!\d)", text[:250])
         if first and str(first) in text
         else None
     )

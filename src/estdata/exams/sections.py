@@ -76,6 +76,8 @@ def split_sections(layout: Layout, stop: int) -> list[Section]:
                 starts.setdefault(index, Section("part", range(0), match[1] or match[2], rest))
         elif len(line.words) < 5 and line.bold and group.fullmatch(line.text):
             starts.setdefault(index, Section("part", range(0)))
+    for index in (index for index in layout.lettered_parts if index < stop) if not starts else ():
+        starts[index] = Section("part", range(0), layout.lines[index].text[0], layout.lines[index].after(2))
     bounds = sorted(starts)
     sections = [Section("paper", range(bounds[0] if bounds else stop))]
     for start, end in pairwise([*bounds, stop]):

@@ -66,8 +66,21 @@ def read_entries(
     rows: Sequence[Line], language: Language, wanted: Sequence[Variant] = (), statements: Statements | None = None
 ) -> list[Entry]:
     mend_variant_words(rows, language)
-    rows = [tokenised(without_points(row, language)) for row in rows]
+    rows = [tokenised(without_points(row, language)) for row in _solutions_as_numbers(rows, language)]
     return _Reader(rows, language, wanted, statements or Statements()).read()
+
+
+def _solutions_as_numbers(rows: Sequence[Line], language: Language) -> list[Line]:
+    """Where `Solution 1`, `Solution 2` count up, they head the answers and are none themselves."""
+    titles = [
+        row
+        for row in rows
+        if len(row.words) == 2 and row.words[1].text.rstrip(".:").isdecimal() and row.words[0].text.isalpha()
+        if language.means(row.words[0].text, "answer")
+    ]
+    values = [int(row.words[1].text.rstrip(".:")) for row in titles]
+    own = set(titles) if len(values) > 2 and all(a < b for a, b in pairwise(values)) else set()
+    return [row.part(row.words[1:]) if row in own else row for row in rows]
 
 
 def _numeric_answers(rows: list[AnswerRow]) -> list[AnswerRow]:
