@@ -187,3 +187,8 @@ def test_lettered_instructions_part_a_gap_text_from_the_questions_after_it(tmp_p
     bulleted = [f"\t• {line[3:]}" if line[0].isalpha() else line for line in CAPITALS]
     reading = read(tmp_path, ["*A. Vali lünka sõna.", *gaps, "*B. Vali vastus.", *bulleted], key="A\n1,b\n2,a\n")
     assert len(reading.candidates) + sum(notice.code == "open-question" for notice in reading.notices) == 5
+
+
+def test_text_that_ends_two_pages_of_many_is_flagged_where_a_question_holds_it(tmp_path):
+    pages = [[CAPITALS[0], "Mustand 1"], [*CAPITALS[1:5], "Mustand 2"], CAPITALS[5:8], CAPITALS[8:10], CAPITALS[10:]]
+    assert codes(read(tmp_path, *pages, key=KEY)) == [["layout"], ["layout"], []]

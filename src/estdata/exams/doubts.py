@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from estdata.documents.labels import label_of
-from estdata.documents.model import Page, Word
+from estdata.documents.model import Line, Page, Word
 from estdata.documents.spelling import ocr_doubts, surely_read
 from estdata.exams.draft import Draft, notice_about
 from estdata.exams.passages import cites_a_text
@@ -25,6 +25,19 @@ def flag_doubts(drafts: Sequence[Draft], language: Language) -> None:
     _flag_unsure_words(drafts, language)
     _flag_unsure_bounds(drafts)
     _flag_what_is_not_shown(drafts, language)
+
+
+def flag_running_text(drafts: Sequence[Draft], lines: Sequence[Line]) -> None:
+    """A header or footer that was not recognised ends up inside the questions that go over a page."""
+    edges = {line for a, b in pairwise(lines) if a.page is not b.page for line in (a, b)} | {*lines[:1], *lines[-1:]}
+    wordings = {line: re.sub(r"\d+", "#", line.text) for line in edges if not label_of(line.words[0].text)}
+    counts = Counter(wordings.values())
+    repeated = {line for line, wording in wordings.items() if counts[wording] > 1 and len(wording) > 5}
+    for draft in drafts if repeated else ():
+        texts = [draft.question, *(option.text for option in draft.options)]
+        for line in draft.lines[1:] if draft.lines[0].page is not draft.lines[-1].page else ():
+            if line in repeated and any(line.text in text for text in texts):
+                draft.flag("layout", f"It may hold a header or footer: {line.text[:40]!r}.")
 
 
 def _flag_unsure_words(drafts: Sequence[Draft], language: Language) -> None:

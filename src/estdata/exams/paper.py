@@ -10,7 +10,7 @@ from estdata.documents.drawings import spell_out_drawings
 from estdata.documents.furniture import remove_furniture
 from estdata.documents.model import Line, Page
 from estdata.exams.answers import answer_all_alike, settle_answers, shown_answers, without_answered_copy
-from estdata.exams.doubts import flag_doubts, numbering_gaps
+from estdata.exams.doubts import flag_doubts, flag_running_text, numbering_gaps
 from estdata.exams.draft import Draft, notice_about
 from estdata.exams.ending import key_start
 from estdata.exams.keys.by_task import look_up_by_task, look_up_in_turn
@@ -154,6 +154,7 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
     paper.unused = lookup.unused
     certain = [draft for draft in closed if not draft.tentative]
     flag_doubts(certain, language)
+    flag_running_text(certain, paper.layout.lines)
     paper.notices += numbering_gaps(paper.drafts)
     reported = {notice.origin.number for notice in paper.notices}
     if lost := [entry.name for entry in lookup.unused if entry.number not in reported]:
