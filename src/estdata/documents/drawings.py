@@ -4,7 +4,7 @@ from bisect import bisect, bisect_left
 from operator import attrgetter
 
 from estdata.documents.labels import CROSSED_BOX, TICKS, label_of
-from estdata.documents.model import DRAWN, FRAGMENT_GAP, TICK_BOX, Line, Page, Shape, Style, Word, enclosing
+from estdata.documents.model import DRAWN, FRAGMENT_GAP, TICK_BOX, Line, Page, Shape, Style, Word, enclosing, lightness
 from estdata.documents.rows import rows_of
 
 MIN_BOX, MAX_BOX = 5.0, 22.0
@@ -21,7 +21,8 @@ def spell_out_drawings(page: Page) -> None:
         return
     level = [rule for rule in rules if rule.width > rule.height]
     upright = sorted((rule for rule in rules if rule.width <= rule.height), key=_X0)
-    marks = [shape for shape in page.shapes if shape.kind in ("curve", "blob") and shape.x1 - shape.x0 <= MAX_BOX]
+    page.shapes = [_tightened(page, shape) if shape.kind == "curve" else shape for shape in page.shapes]
+    marks = [s for s in page.shapes if s.kind in ("curve", "blob", "fill") and s.x1 - s.x0 <= MAX_BOX]
     marks.sort(key=_Y0)
     for square in _squares(page, level, upright):
         _add_tick_box(
@@ -39,6 +40,24 @@ def spell_out_drawings(page: Page) -> None:
             and any(f.text[0].islower() or f.text[-1].islower() for f in line)
         ):
             _mark_numbered_gap(page, inside[0], box, line)
+
+
+def has_drawn_bullet(line: Line) -> bool:
+    level = line.page.shapes_between(line.base - 0.5 * line.size, line.base - 0.1 * line.size)
+    return any(max(s.width, s.height) < 0.6 * line.size and 0 < line.x0 - s.x1 < 1.5 * line.size for s in level)
+
+
+def _tightened(page: Page, ring: Shape) -> Shape:
+    """A stroked circle's bounds allow for sharp corners, and so may reach into the option that it stands before."""
+    if not 2 * MIN_BOX < ring.x1 - ring.x0 < 2 * MAX_BOX or abs(ring.width - ring.height) > 0.5:
+        return ring
+    x, y = (ring.x0 + ring.x1) / 2, (ring.y0 + ring.y1) / 2
+    level = (w for f in page.fragments if 0 < f.base - y < 0.6 * f.size for w in f.words if w.x1 > x - 0.4 * w.size)
+    word = min(level, key=_X0, default=None)
+    if word is None or not x + 0.4 * word.size < word.x0 < ring.x1:
+        return ring
+    radius = min(word.x0 - x - 0.2 * word.size, 0.6 * word.size)
+    return Shape(x - radius, y - radius, x + radius, y + radius, "curve", ring.colour)
 
 
 def _lone_boxes(page: Page, level: list[Shape], upright: list[Shape]) -> list[Shape]:
@@ -91,13 +110,20 @@ def _add_tick_box(page: Page, square: Shape, marks: list[Shape]) -> None:
     if not beside or any(fragment.words[0].text not in CROSSES for fragment in inside):
         return
     inner = [mark for mark in marks if mark.x0 >= square.x0 - 1 and square.holds(mark.x1, mark.y1, 1)]
-    crossed = inside or any(s.width < 0.9 * square.width or s.kind == "curve" != square.kind for s in inner)
+    crossed = inside or any(_is_a_mark(mark, square) for mark in inner)
     for fragment in inside:
         page.fragments.remove(fragment)
         page.fragments += [Line(fragment.words[1:])] if fragment.words[1:] else []
     text = min(beside, key=lambda fragment: abs(fragment.x0 - square.x1))
     word = Word(CROSSED_BOX if crossed else TICK_BOX, square.x0, square.x1, text.base, text.size, Style(DRAWN))
     page.fragments.append(Line([word]))
+
+
+def _is_a_mark(shape: Shape, square: Shape) -> bool:
+    """A tick or cross in the box, or dark ink all over it."""
+    if shape.kind != "curve" and lightness(shape.colour) < 0.3:
+        return True
+    return shape.kind != "fill" and (shape.width < 0.9 * square.width or shape.kind == "curve" != square.kind)
 
 
 def _read_free_rule(page: Page, rule: Shape) -> None:

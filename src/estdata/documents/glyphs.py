@@ -28,6 +28,8 @@ SYMBOL_FONT = {
 }
 # TeX's bitmap symbol font has no Unicode map, and these signs where Latin-1 has letters.
 TEX_SYMBOLS = {ord("Ö"): "×", ord("ö"): "÷"}
+# LaTeX draws discs and slanted lines with these, under the codes of letters.
+TEX_DRAWING_FONTS = frozenset(["LCIRCLE10", "LCIRCLEW10", "LINE10", "LINEW10"])
 _HEX = r"<([0-9a-fA-F]+)>\s*"
 
 

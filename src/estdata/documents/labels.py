@@ -9,6 +9,7 @@ EMPTY_BOXES = "☐□❑❒❏▢◻⬜○◯⚪❍⃝▯"
 TICKED_BOXES = "☒☑⊠✅◉⊗■●✓✔"
 CROSSED_BOX = "☒"
 TICKS = "×✗✘✓✔√"
+BULLETS = "•▪◦–-·o"
 POINTERS = "▶►▸➤➢→⇒☞"
 # Wingdings' ticked boxes and ticks; every other private-use character is taken for an empty box.
 _TICKED_PRIVATE = "\uf0fd\uf0fe\uf078\uf0fc\uf052\uf053\uf054"

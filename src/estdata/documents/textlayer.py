@@ -202,6 +202,8 @@ def _shape(block: Json, page: Page) -> Shape | None:
 
 
 def _visible(span: Json, grounds: list[Shape]) -> bool:
+    if span["font"] in glyphs.TEX_DRAWING_FONTS:
+        return False
     if (
         span["size"] >= MIN_SIZE
         and span["alpha"] == 255

@@ -1,19 +1,40 @@
 """Where a paper's questions end and a key at its end begins."""
 
 import re
+from itertools import takewhile
 
 from estdata.documents.model import Line
 from estdata.exams.layout import Layout
 from estdata.exams.markers import Run
+from estdata.languages import Language
 
 MIN_ANSWER_LINES = 5
-_SHEET_ROW = re.compile(r"(?:\d{1,3}(?:\.\d\d?)?[.)]?(?: [☐□○◯])?(?: \(?[^\W\d][.)]?(?: [☐□○◯])?){2,15}(?: |$))+")
+_SHEET_ROW = re.compile(
+    r"(?:[^\W\d]{4,} )?(?:\d{1,3}(?:\.\d\d?)?(?:[.)]| ?:)?(?: [☐□○◯])?(?: \(?[^\W\d][.)]?(?: [☐□○◯])?){2,15}(?: |$))+"
+)
+_KEY_ROW = re.compile(r"(?:\d{1,3}(?:[.):]| ?[-–]) ?\(?[A-Ha-h][).,;]{0,2}(?: |$))+")
 _NUMBER_AND_LETTER = re.compile(r"(\d{1,3})[.)] \(?[A-Ha-h][.)] ")
 
 
 def key_start(layout: Layout) -> int:
     """The line that heads a key or an answer sheet at the end of the paper, or else the number of lines."""
     return _sheet_start(layout, _titled_key(layout))
+
+
+def without_parts_keys(lines: list[Line], language: Language) -> tuple[list[Line], list[Line]]:
+    """The paper's lines, and apart from them the keys that follow each of its parts but the last."""
+    keys: list[Line] = []
+    for at, line in enumerate(lines):
+        if (
+            len(line.words) < 4
+            and _KEY_ROW.fullmatch(lines[(at + 1) % len(lines)].text)
+            and language.means(line.text, "key")
+        ):
+            rows = list(takewhile(lambda row: _KEY_ROW.fullmatch(row.text), lines[at + 1 :]))
+            asks_more = any(later.text[-1] == "?" for later in lines[at + len(rows) :])
+            keys += [line, *rows] if asks_more and len(re.findall(r"\d+", " ".join(r.text for r in rows))) > 2 else []
+    taken = set(keys)
+    return [line for line in lines if line not in taken] if keys else lines, keys
 
 
 def _sheet_start(layout: Layout, stop: int) -> int:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
+from math import inf
 from string import ascii_uppercase
 
 from estdata.documents.model import Line
@@ -15,6 +16,7 @@ from estdata.exams.markers import Marker, Run, find_runs
 from estdata.exams.mending import mend_labels, separate_labels, with_missing_stops
 from estdata.exams.numbering import (
     Number,
+    favouring_bulleted,
     find_numbers,
     lettered_parts,
     letters_as_numbers,
@@ -54,6 +56,7 @@ class Layout:
         self.lettered_parts = lettered_parts(self.lines, numbers, language)
         self.runs, numbered, parts = find_runs(self.lines, headings, answers.union(self.lettered_parts))
         numbers += letters_as_numbers(parts)
+        numbers = favouring_bulleted(numbers, self.lines) if len(self.runs) < 3 else numbers
         self.numbers = sorted(numbers, key=lambda number: number.index)
         self._number_starts = [number.index for number in self.numbers]
         self._drop_stray_runs()
@@ -99,7 +102,7 @@ class Layout:
     def points(self) -> re.Pattern[str]:
         amount = rf"\d+(?:[.,]\d)?(?:\s?[-–x×]\s?\d+)?\s?{self.language.pattern('points')}\.?"
         return re.compile(
-            rf"\s?[(\[](?:[^\W\d]+\.? )?{amount}[)\]]\.?"
+            rf"\s?[(\[](?:[^\W\d]+\.? )?{amount}[)\]][.:]?"
             rf"|(?:^|(?<=[.?!:] )|(?<=\n))(?:{AT_MOST}|(?:{BLANK_LINE})? ?/ ?)?{amount}(?:\s*{BLANK_LINE})?$"
         )
 
@@ -188,7 +191,7 @@ class Layout:
             has_list = any(run.start < first <= run.last for first in firsts)
             above = bisect_left(self._number_starts, run.start + (run.markers[0].first > 0))
             are_gaps = all(_at_blank(marker) or _GAP_IN_LINE.search(marker.line.text) for marker in run.markers)
-            if above and not has_letters and not has_list and not are_gaps:
+            if above and not has_letters and not has_list and not are_gaps and not self._holds_questions(run):
                 closing.append(run)
         # Of two lists in one question, statements and then options, the second is the one that every question has.
         styles = Counter(run.style for run in closing)
@@ -197,6 +200,16 @@ class Layout:
             for run, after in zip(closing, [*closing[1:], None], strict=False)
             if not after or styles[after.style] <= styles[run.style] or self._number_after(run.last) < after.start
         ]
+
+    def _holds_questions(self, run: Run) -> bool:
+        """Whether most entries have lines of their own under them, further in than their text."""
+
+        def has_list(marker: Marker) -> bool:
+            below = self.lines[marker.index + 1 : marker.index + 5]
+            return sum(line.indent > (marker.text_x or inf) + line.size for line in below) > 1
+
+        is_spread = all(b.index - a.index > 2 for a, b in pairwise(run.markers))
+        return is_spread and all(map(has_list, run.markers))
 
     def _heads_a_task(self, number: Number) -> bool:
         if number.keyword:

@@ -15,6 +15,7 @@ _STATED = re.compile(rf"(?:\(?\d{{1,3}}[.)]? )?({_WORDS}) ?: ?\(?([A-Ha-hА-Да
 _SCORED = re.compile(
     r"(?:(?:[?:]|[^\W\d]{3}\.) \d ([^\W\d]{1,8})\.?|[?:.] [(\[]\d(?:[.,]\d\d?)? ([^\W\d]{1,8})\.?[)\]])$"
 )
+_SCORED_FIRST = re.compile(r"\d{1,3}[.)] [(\[]\d\d? ([^\W\d]{1,8})\.?[)\]]")
 _NAMED = re.compile(r"([^\W\d_]{4,}) ([A-H])")
 
 
@@ -31,6 +32,8 @@ def with_learned_words(language: Language, texts: Iterable[Line]) -> Language:
     for text in wordings:
         if match := _SCORED.search(text[-24:]):
             scored[(match[1] or match[2]).casefold()] += 1
+        elif match := _SCORED_FIRST.match(text):
+            scored[match[1].casefold()] += 1
         if ":" in text and (match := _STATED.match(text)):
             # After a bare word a number may as well be points or a level.
             if match[2].isalpha() or text[0].isdigit():

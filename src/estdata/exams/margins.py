@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from statistics import median
 
 from estdata.documents.labels import label_of
@@ -194,7 +195,7 @@ def remove_number_notes(pages: Sequence[Page], language: Language) -> None:
     """Take out the short lines stacked under each `Question 3`, where they give its score in the same words."""
     heading = re.compile(rf"{language.pattern('question')} \d+")
     stacks = [
-        (page, _stack_under(fragment, page))
+        (page, list(takewhile(lambda below: not heading.match(below.text), _stack_under(fragment, page))))
         for page in pages
         for fragment in page.fragments
         if len(fragment.words) == 2 and fragment.words[1].text.isdecimal() and heading.fullmatch(fragment.text)
@@ -206,6 +207,13 @@ def remove_number_notes(pages: Sequence[Page], language: Language) -> None:
     for page, stack in stacks:
         end = max((at + 1 for at, fragment in enumerate(stack) if _wording(fragment) in usual), default=0)
         page.fragments = [fragment for fragment in page.fragments if fragment not in stack[:end]]
+
+
+def remove_continuations(pages: Sequence[Page], language: Language) -> None:
+    """Take out `Question 3 (continued)` from the tops of pages."""
+    note = re.compile(rf"{language.pattern('question', 'task')} \d+\W+{language.pattern('continued')}\W*")
+    for page in pages:
+        page.fragments = [f for f in page.fragments if f.base > 0.2 * page.height or not note.fullmatch(f.text)]
 
 
 def _wording(fragment: Line) -> str:

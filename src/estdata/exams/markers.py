@@ -125,7 +125,12 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
         after_number &= label.name in ("A", "F", "", "x")
         after_blank = first == 1 and not words[0].text.strip("_.…")
         leads = first == 0 or after_number or after_blank or words[first].x0 - words[first - 1].x1 > word.size
-        if label.wrapper == "." and before and before.wrapper and (not leads or _is_initial(words, at, before)):
+        if (
+            label.wrapper == "."
+            and before
+            and before.wrapper not in ("", ":")
+            and (not leads or _is_initial(words, at, before))
+        ):
             continue
         text_from = at + 1
         if (
@@ -309,4 +314,12 @@ def _convincing(run: Run) -> bool:
         return len(markers) >= 3
     if run.style.kind == "digit":
         return markers[0].leads or (len(markers) >= 3 and ")" in wrapper and run.last - run.start < 2)
-    return len(markers) >= 3 or ")" in wrapper or markers[0].leads
+    return len(markers) >= 3 or ")" in wrapper or markers[0].leads or _is_set_off(markers[0])
+
+
+def _is_set_off(marker: Marker) -> bool:
+    """Whether a space wider than its line's others parts it from a finished sentence."""
+    words = marker.line.words
+    gaps = [after.x0 - before.x1 for before, after in pairwise(words)]
+    is_wide = gaps[marker.first - 1] > max(0.6 * marker.word.size, 1.5 * min(gaps))
+    return is_wide and words[marker.first - 1].text[-1] in ".?:"

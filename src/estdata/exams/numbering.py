@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from estdata.documents.drawings import has_drawn_bullet
+from estdata.documents.labels import BULLETS
 from estdata.documents.model import Line, spell
 from estdata.documents.prose import SENTENCE_END
 from estdata.documents.roman import ROMAN_VALUES
@@ -136,6 +138,15 @@ def lettered_parts(lines: Sequence[Line], numbers: Sequence[Number], language: L
             found += [index] * any(map(language.regex("instruction").match, line.text[3:].split(". ")))
     counts = Counter(bisect_left(found, number.index) for number in numbers if found and number.index > found[0])
     return found if sum(count > 1 for count in counts.values()) > 1 else []
+
+
+def favouring_bulleted(numbers: Sequence[Number], lines: Sequence[Line]) -> list[Number]:
+    """Where no options have labels, a bulleted list under a number is the sign of a question."""
+    bulleted = [line.words[0].text in BULLETS or has_drawn_bullet(line) for line in lines]
+    kept = [number for number in numbers if not bulleted[number.index]]
+    for number, stop in zip(kept, [*(other.index for other in kept[1:]), len(lines)], strict=False):
+        number.penalty -= 1.0 * (sum(bulleted[number.index : stop]) > 1)
+    return kept
 
 
 def letters_as_numbers(parts: Sequence[Run]) -> list[Number]:

@@ -16,8 +16,8 @@ from estdata.exams.markers import Marker, Run, label_is_box
 from estdata.exams.passages import is_instruction
 
 MAX_LINES_A_CELL = 10
-_TRAILING_MARK = re.compile(r"\s*(?:[✓✔☒☑]|\*+|\(\+\))$|^\*\s*")
-_MARK_SIGNS = frozenset("✓✔☒☑*+")
+_TRAILING_MARK = re.compile(r"\s*(?:[✓✔☒☑✅]\ufe0f?|\*+|\(\+\))$|^\*\s*")
+_MARK_SIGNS = frozenset("✓✔☒☑✅*+")
 _TRAILING_BLANK = re.compile(rf"\s*(?:[☐□\uf000-\uf0ff]|{BLANK_LINE})$")
 
 
@@ -176,6 +176,12 @@ class _Reader:
         """Whether the options are running text, with the same space before each, and not set in lanes."""
         spaced = [marker for marker in self.run.markers if marker.first and marker is not self.run.markers[0]]
         gaps = [marker.word.x0 - marker.line.words[marker.first - 1].x1 for marker in spaced]
+        first = self.run.markers[0]
+        if first.first and first.word.x0 - first.line.words[first.first - 1].x1 < 1.5 * first.word.size:
+            # They begin in the stem's own line, whose spaces may be stretched.
+            is_after_stem = first.line.words[first.first - 1].text[-1] in "?:."
+            if is_after_stem and first.first > 2 and gaps and max(gaps) < 3 * first.word.size:
+                return True
         return len(gaps) > 1 and max(gaps) - min(gaps) < 0.5 and max(gaps) < 3 * spaced[0].word.size
 
     def _hangs(self, marker: Marker, cell: Line) -> bool:

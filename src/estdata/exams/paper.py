@@ -12,7 +12,7 @@ from estdata.documents.model import Line, Page
 from estdata.exams.answers import answer_all_alike, settle_answers, shown_answers, without_answered_copy
 from estdata.exams.doubts import flag_doubts, flag_running_text, numbering_gaps
 from estdata.exams.draft import Draft, notice_about
-from estdata.exams.ending import key_start
+from estdata.exams.ending import key_start, without_parts_keys
 from estdata.exams.keys.by_task import look_up_by_task, look_up_in_turn
 from estdata.exams.keys.entries import Entry
 from estdata.exams.keys.files import Key, document_rows, entries_of, has_spare_letters, page_rows
@@ -27,6 +27,7 @@ from estdata.exams.margins import (
     join_stacked_numbers,
     remove_answer_boxes,
     remove_captions,
+    remove_continuations,
     remove_markers_margin,
     remove_number_notes,
     remove_scores,
@@ -37,7 +38,7 @@ from estdata.exams.sections import task_dividers
 from estdata.items import Candidate, Choice, Notice, Reading
 from estdata.languages import Language
 
-_MAY_TEACH = re.compile(r" (?:(?<=[^\W\d] )\(\w\)|(?<=\d )\w{1,8}\W{0,2}$)")
+_MAY_TEACH = re.compile(r" (?:(?<=[^\W\d] )\(\w\)|(?<=\d )\w{1,8}\W{0,2}$|(?<=\d[.)] )[(\[]\d)")
 
 
 @dataclass
@@ -82,6 +83,7 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     numbered = language.pattern("question", "task")
     heading = re.compile(rf"{numbered}\W*\d|\d+\. {numbered}|{language.pattern('answer')}\.?:")
     remove_markers_margin(pages)
+    remove_continuations(pages, language)
     join_stacked_numbers(pages, language)
     remove_number_notes(pages, language)
     remove_furniture(pages, lambda text: bool(heading.match(text)))
@@ -90,7 +92,9 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     remove_scores(pages, language)
     remove_captions(pages, language)
     remove_answer_boxes(pages)
-    layout = Layout(without_line_numbers(reading_order(pages, task_dividers(pages, language))), language)
+    lines = without_line_numbers(reading_order(pages, task_dividers(pages, language)))
+    lines, parts_keys = without_parts_keys(lines, language)
+    layout = Layout(lines, language)
     stop = key_start(layout)
     drafts, end = read_questions(layout, stop)
     drafts = [draft for draft in drafts if not _is_example(draft, language)]
@@ -108,7 +112,7 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
         # Where a key has its own title, the open questions above it and their headings are surely no part of it.
         asked = {line for draft in drafts for line in draft.lines}
         end = max((index + 1 for index in range(end, stop) if layout.lines[index] in asked), default=end)
-    return Paper(pages, layout, drafts, headers, list(layout.lines[end:]))
+    return Paper(pages, layout, drafts, headers, parts_keys + layout.lines[end:])
 
 
 def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None:

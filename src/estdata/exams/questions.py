@@ -45,7 +45,8 @@ def read_questions(layout: Layout, stop: int) -> tuple[list[Draft], int]:
         offer_verdicts(layout, [draft for item in own for draft in item.drafts])
     _attach_leads(Leads(layout, reader.blocks.figures), sections, found)
     items = [item for own in found for item in own]
-    end = max((item.span.stop for item in items if item.drafts[0].options and not item.drafts[0].tentative), default=0)
+    closed = [item for item in items if item.drafts[0].options]
+    end = max((item.span.stop for item in [c for c in closed if not c.drafts[0].tentative] or closed), default=0)
     drafts = [draft for item in items for draft in item.drafts]
     return [draft for draft in drafts if draft.options or re.search(r"[^\W\d_]", draft.question)], end
 

@@ -35,10 +35,14 @@ def tick_runs(markers: list[Marker], style: RunStyle, lines: Sequence[Line]) -> 
             continue
         if group[-1].text_x is None and group[0].first > 0:
             group = _before_boxes(group)
-        elif not group[0].leads and group[0].word.style.font == DRAWN:
+        elif not group[0].leads and group[0].word.style.font == DRAWN and not _follows_a_sentence(group[0]):
             continue
         if all(m.text_x is not None and not label_is_box(m.line.words[m.text_from].text) for m in group):
             yield Run(group, style)
+
+
+def _follows_a_sentence(marker: Marker) -> bool:
+    return marker.first > 2 and marker.line.words[marker.first - 1].text[-1] in ".?"
 
 
 def label_is_box(text: str) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from estdata.documents.labels import label_of
+from estdata.documents.drawings import has_drawn_bullet
+from estdata.documents.labels import BULLETS, label_of
 from estdata.documents.model import Line
 from estdata.documents.prose import SENTENCE_END
 from estdata.documents.roman import ROMAN_VALUES
@@ -11,11 +12,12 @@ from estdata.exams.draft import Draft, Option
 from estdata.exams.layout import ONLY_BLANKS, Layout
 
 MAX_OPTIONS = 8
-_BULLETS = "•▪◦–-·o"
 
 
 def read_unlabelled(layout: Layout, number: str, text: Sequence[Line], lines: list[Line]) -> Draft | None:
     """`text` is the block without its number. The draft is tentative, as any list looks like this."""
+    if len(text) > 3 and text[-1].bold and text[-1].indent <= lines[0].indent + 1 < text[-2].indent:
+        text, lines = text[:-1], lines[:-1]  # the next part's heading
     if len(text) < 2 or any(ONLY_BLANKS.fullmatch(line.words[-1].text) for line in text[1:]):
         return None
     start = next((at for at in range(1, len(text)) if _ends_stem(text[at - 1], text[at])), len(text))
@@ -28,7 +30,7 @@ def read_unlabelled(layout: Layout, number: str, text: Sequence[Line], lines: li
         return None
     options = [Option("", layout.one_line(entry), entry) for entry in entries]
     draft = Draft(number, layout.text(text[:start]), options, lines, tentative=True)
-    if any(len(entry) > 1 for entry in entries):
+    if any(len(entry) > 1 for entry in entries) and not has_drawn_bullet(entries[0][0]):
         draft.flag("layout", "The options have no letters, so it is not sure where each one ends.")
     return draft
 
@@ -55,7 +57,8 @@ def _ends_stem(line: Line, below: Line) -> bool:
 
 def _has_label(line: Line) -> bool:
     label = label_of(line.words[0].text)
-    return bool(label and (")" in label.wrapper or label.name in ("A", "1")) and len(line.words) > 1)
+    may_be = label and (")" in label.wrapper or (label.name in ("A", "1") and not has_drawn_bullet(line)))
+    return bool(may_be) and len(line.words) > 1
 
 
 def _in_a_row(lines: Sequence[Line]) -> list[list[Line]]:
@@ -67,7 +70,7 @@ def _in_a_list(lines: Sequence[Line], margin: float) -> list[list[Line]]:
     if not lines or any(len(line.cells(2.5)) > 1 for line in lines):
         return []
     entries: list[list[Line]] = []
-    if lines[0].words[0].text in _BULLETS:
+    if lines[0].words[0].text in BULLETS:
         for line in lines:
             if line.words[0].text == lines[0].words[0].text and line.words[1:]:
                 entries.append([line.part(line.words[1:])])
@@ -76,6 +79,10 @@ def _in_a_list(lines: Sequence[Line], margin: float) -> list[list[Line]]:
             else:
                 return []
         return entries
+    if has_drawn_bullet(lines[0]):
+        starts = [at for at, line in enumerate(lines) if has_drawn_bullet(line)]
+        is_flush = all(abs(line.indent - lines[0].indent) < 1 for line in lines)
+        return [list(lines[start:end]) for start, end in pairwise([*starts, None])] if is_flush else []
     if lines[0].indent < margin + lines[0].size or any(abs(line.indent - lines[0].indent) > 1 for line in lines):
         return []
     entries = [[lines[0]]]
