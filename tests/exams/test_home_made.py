@@ -73,7 +73,7 @@ def test_options_that_run_on_from_the_stem(tmp_path, row, wrapped, options):
         for x, y, texts in ((50 + width(f"1. {stem}") + 9, 100, row), (62, 116, wrapped)):
             for text in texts:
                 write(page, x, y, text)
-                x += width(text) + 13
+                x += width(text) + 12 + y / 50 * (y > 100)
 
     first = read(tmp_path, [f"1. {stem}", "", *CAPITALS[4:]], draw=run_on).candidates[0].content
     assert (first.question, first.options) == (stem, options)
@@ -89,3 +89,41 @@ def test_an_answer_sheet_whose_rows_are_named(tmp_path):
     sheet = [f"Question {at} : A B C" for at in range(1, 7)]
     reading = read(tmp_path, CAPITALS, sheet)
     assert (answers(reading), [notice.code for notice in reading.notices]) == ([None] * 3, ["no-key"])
+
+
+def test_a_root_sign_on_a_baseline_of_its_own_ticks_an_option(tmp_path):
+    def boxes(page):
+        for row in OPTION_ROWS:
+            write(page, 157, 100 + 16 * row - 8 * (row in RIGHT_ROWS), "√" if row in RIGHT_ROWS else "○")
+
+    assert chosen(read(tmp_path, UNLETTERED, draw=boxes)) == CITIES
+
+
+def test_a_coloured_solution_that_opens_with_its_letter(tmp_path):
+    def solutions(page):
+        for at, letter in enumerate("BAC"):
+            write(page, 50, 164 + 80 * at, f"{letter}) Seal asub valitsus.", colour=(0, 0, 1))
+
+    paper = [line for at in (0, 4, 8) for line in (*CAPITALS[at : at + 4], "")]
+    reading = read(tmp_path, paper, draw=solutions)
+    assert (chosen(reading), is_clean(reading)) == (CITIES, True)
+
+
+def test_bullets_under_a_stem_that_wraps_to_the_margin_and_over_a_remark(tmp_path):
+    paper = ["1. Mis on juba pikka aega olnud", "Eesti pealinn?", "\t• Tartu", "\t• Tallinn", "Vaata ka kaarti."]
+    first = read(tmp_path, [*paper, *CAPITALS[4:]], key=KEY).candidates[0].content
+    assert (first.question.endswith("Eesti pealinn?"), first.options, first.answer) == (True, ["Tartu", "Tallinn"], 1)
+
+
+def test_a_key_at_the_end_is_known_by_its_columns_headings(tmp_path):
+    paper = [f"{at}. Kas linn {at} on suur?\n\tA) jah\tB) ei" for at in range(1, 7)]
+    key = ["*Kontrolliks", "Küsimus\tVastus\tTeema", *(f"{at}\t{x}\tLinnad" for at, x in enumerate("ABBAAB", 1))]
+    lines = ["*Osa 1", *"\n".join(paper).split("\n")]
+    assert answers(read(tmp_path, lines, [*key, "*Edasi", "□ Kontrolli töö", "□ Anna töö ära", "□ Lahku"])) == [
+        0,
+        1,
+        1,
+        0,
+        0,
+        1,
+    ]

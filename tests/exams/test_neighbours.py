@@ -192,3 +192,52 @@ def test_lettered_instructions_part_a_gap_text_from_the_questions_after_it(tmp_p
 def test_text_that_ends_two_pages_of_many_is_flagged_where_a_question_holds_it(tmp_path):
     pages = [[CAPITALS[0], "Mustand 1"], [*CAPITALS[1:5], "Mustand 2"], CAPITALS[5:8], CAPITALS[8:10], CAPITALS[10:]]
     assert codes(read(tmp_path, *pages, key=KEY)) == [["layout"], ["layout"], []]
+
+
+def test_a_version_with_a_name_of_several_words_ends_where_the_next_begins(tmp_path):
+    paper = "\n".join(f"{at}. Kas linn {at} on suur?\n\tA) jah\tB) ei" for at in range(1, 13)).split("\n")
+
+    def table(name, letters):
+        return [
+            f"Vastused: tööd {name}",
+            *(f"{at}\t{letters[at - 1]}\t{at + 6}\t{letters[at + 5]}" for at in range(1, 7)),
+        ]
+
+    key = [*table("Q ja X", "AA*AAAAA*AAA"), *table("R ja W", "B" * 12)]
+    assert answers(read(tmp_path, paper, key=key, variant="Q ja X")) == [0, 0, None, 0, 0, 0, 0, 0, None, 0, 0, 0]
+
+
+def test_a_semicolon_that_the_font_calls_a_greek_question_mark(tmp_path):
+    key = ["Ülesanne 1", "1 – C\u037e 2 – A\u037e 3 – B"]
+    reading = read(tmp_path, MATCHING, key=key)
+    assert (chosen(reading), is_clean(reading)) == (CITIES, True)
+
+
+def test_a_long_count_of_statements_is_no_list_of_options(tmp_path):
+    cover = ["1. Kirjuta oma nimi.", "2. Ära kasuta abivahendeid."]
+    paper = ["Märgi iga väite kohta, kas see on õige või vale.", *(f"{at}\tLinn {at} on suur." for at in range(1, 19))]
+    assert answers(read(tmp_path, cover, paper, key="".join(f"{at},õige\n" for at in range(1, 19)))) == [0] * 18
+
+
+def test_each_heading_begins_two_columns_anew_where_the_numbers_show_it(tmp_path):
+    def block(number):
+        return [f"{number}. Kas linn {number} on päris suur?", "A) jah", "B) ei"]
+
+    def storey(first):
+        return [f"{a}\t\t{b}" for a, b in zip(block(first), block(first + 1), strict=True)]
+
+    reading = read(tmp_path, [*storey(1), "", "*Teine teema", "", *storey(3)])
+    assert [candidate.origin.number for candidate in reading.candidates] == list("1234")
+
+
+def test_two_lanes_of_long_options_with_bare_letters_are_no_columns(tmp_path):
+    grid = [
+        "A see on suur linn mere ääres\t\tB see on väike küla keset suurt metsa",
+        "C see on vana linn jõe ääres\t\tD see on uus alev keset laia välja",
+    ]
+    paper = [
+        line
+        for at in (1, 2, 3)
+        for line in (f"{at}. Mida võib öelda asula number {at} kohta, kui vaadata seda Eesti kaardilt?", *grid)
+    ]
+    assert [len(candidate.content.options) for candidate in read(tmp_path, paper).candidates] == [4] * 3

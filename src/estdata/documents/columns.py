@@ -73,7 +73,7 @@ def _flow(
     bands = _bands(rules, fragments, gutter) if gutter else [_Band(fragments, [])]
     bands = [band for band in bands if band.left or band.right]
     parts = (part for band, below in pairwise([*bands, _Band([], [])]) for part in _above_tail(band, below.left))
-    bands = [storey for part in parts for storey in _storeys(part)]
+    bands = [storey for part in parts for block in _blocks(part) for storey in _storeys(block)]
     for band in bands:
         fills_page = len(band.left) + len(band.right) > 0.7 * len(fragments)
         if not (band.evidence >= ENOUGH_EVIDENCE or (expected and fills_page and _could_be_column(band, gutter))):
@@ -112,6 +112,29 @@ def _question_number(row: Line) -> int | None:
     label = _label(row)
     is_numbered = (label and label.wrapper == "." and label.kind == "digit") or _NAMED_NUMBER.match(row.text)
     return int(re.findall(r"\d+", row.text)[0]) if is_numbered else None
+
+
+def _blocks(band: _Band) -> list[_Band]:
+    """Where the numbers on the right come before the last on the left, each heading begins both columns anew."""
+    if band.evidence < ENOUGH_EVIDENCE:
+        return [band]
+    rows = _row_starts(band.left)
+    headings = [
+        row
+        for above, row in pairwise(rows)
+        if (row.bold or row.size > 1.15 * above.size) and len(row.words) < 7 and row.x0 < above.x0 + 2
+        if not _question_number(row) and row.text[-1].isalpha() and row.base - above.base > 1.3 * row.size
+        if not any(abs(f.base - row.base) < row.size for f in band.right)
+    ]
+    if not headings:
+        return [band]
+    left, right = ([n for row in _row_starts(side) if (n := _question_number(row))] for side in (band.left, band.right))
+    both = sorted(left + right)
+    if not left or not right or not left[0] < right[0] < left[-1] or both != list(range(both[0], both[0] + len(both))):
+        return [band]
+    bounds = pairwise([-inf, *(row.top for row in headings), inf])
+    sides = ([[f for f in side if top <= f.base < end] for side in (band.left, band.right)] for top, end in bounds)
+    return [_Band(left, right, band.evidence if right else 0) for left, right in sides]
 
 
 def _storeys(band: _Band) -> list[_Band]:
@@ -207,7 +230,7 @@ def _has_text_to_its_right(fragment: Line, fragments: list[Line]) -> bool:
 def _labels_what_follows(fragment: Line, fragments: list[Line]) -> bool:
     """A label is never parted from its text."""
     label = label_of(fragment.words[-1].text)
-    if not label or not (label.wrapper or label.kind in ("upper", "tick")):
+    if not label or not (label.wrapper or label.kind in ("upper", "tick") or fragment.words[-1].style.bold):
         return False
     could_be = len(fragment.words) == 1 or (")" in label.wrapper and label.kind != "digit")
     reach = (3.5 if len(fragment.words) == 1 and label.wrapper else 1.5) * fragment.size
@@ -239,7 +262,7 @@ def _evidence(band: _Band, x: float) -> int:
     width = x - min(f.x0 for f in partners)
     evidence, entry, lettered = 0, None, False
     rows = _row_starts(band.right)
-    if _are_last_lanes(rows):
+    if _are_last_lanes(rows) or _go_on_across(rows, partners):
         return 0
     listed: set[Line] | None = None
     for row in rows:
@@ -283,6 +306,12 @@ def _are_last_lanes(rows: list[Line]) -> bool:
             return False
         names.append(label.name)
     return len(names) - len(set(names)) > 2
+
+
+def _go_on_across(rows: list[Line], partners: list[Line]) -> bool:
+    """Whether the two sides are bare letters A B, C D, with their texts."""
+    firsts = [row.words[0].text for pair in zip(partners, rows, strict=False) for row in pair]
+    return len(rows) < 4 and firsts == list("ABCDEF"[: 2 * len(rows)])
 
 
 def _paired_lists(rows: list[Line], partners: list[Line]) -> set[Line]:

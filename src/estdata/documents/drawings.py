@@ -16,6 +16,7 @@ _X0, _Y0 = attrgetter("x0"), attrgetter("y0")
 
 def spell_out_drawings(page: Page) -> None:
     """Add to the page's fragments the words that its drawings stand for."""
+    _radicals_as_ticks(page)
     rules = [shape for shape in page.shapes if shape.kind == "rule"]
     if not page.fragments or len(rules) > MAX_RULES:
         return
@@ -40,6 +41,20 @@ def spell_out_drawings(page: Page) -> None:
             and any(f.text[0].islower() or f.text[-1].islower() for f in line)
         ):
             _mark_numbered_gap(page, inside[0], box, line)
+
+
+def _radicals_as_ticks(page: Page) -> None:
+    """TeX ticks an option with a root sign, which hangs from a baseline of its own in the lane of the other boxes."""
+    for sign in [fragment for fragment in page.fragments if fragment.text == "√"]:
+        lane = (
+            label_of(f.words[0].text)
+            for f in page.fragments
+            if abs(f.x0 - sign.x0) < 3 and abs(f.base - sign.base) < 8 * f.size
+        )
+        beside = (f for f in page.fragments if 0 <= f.base - sign.base < f.size and 0 < f.x0 - sign.x1 < 1.5 * f.size)
+        if any(label and label.kind == "tick" for label in lane) and (text := next(beside, None)):
+            word = Word(CROSSED_BOX, sign.x0, sign.x1, text.base, text.size, Style(DRAWN))
+            page.fragments[page.fragments.index(sign)] = Line([word])
 
 
 def has_drawn_bullet(line: Line) -> bool:

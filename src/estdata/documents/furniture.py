@@ -141,7 +141,11 @@ def _alone_at_foot(page: Page, number: Line) -> bool:
     if any(len(f.words) > 2 or abs(f.x0 - number.x1) < 6 * number.size for f in beside):
         return False
     others = (fragment.base for fragment in page.fragments if fragment is not number and fragment not in beside)
-    return _depth(page, number) < 0.1 and max(others, default=0) < number.base - 1.8 * number.size
+    is_centred = abs(number.x0 + number.x1 - page.width) < 2 * number.size
+    return (
+        _depth(page, number) < (MARGIN_ZONE if is_centred else 0.1)
+        and max(others, default=0) < number.base - 1.8 * number.size
+    )
 
 
 def _outermost(page: Page, suspects: set[Line]) -> set[Line]:

@@ -77,6 +77,9 @@ def read_text_layer(source: pymupdf.Page, image_count: int | None = None) -> Pag
         if line["dir"][0] > 0.995:
             visible = [span for span in line["spans"] if not span["pieces"] or _visible(span, grounds)]
             page.fragments += _fragments(visible, repairs) if visible else ()
+    # A font may name its semicolon after the Greek question mark, which looks the same.
+    for word in (word for fragment in page.fragments for word in fragment.words) if "\u037e" in text else ():
+        word.text = word.text.replace("\u037e", ";")
     return page
 
 

@@ -30,7 +30,7 @@ def flag_doubts(drafts: Sequence[Draft], language: Language) -> None:
 def flag_running_text(drafts: Sequence[Draft], lines: Sequence[Line]) -> None:
     """A header or footer that was not recognised ends up inside the questions that go over a page."""
     edges = {line for a, b in pairwise(lines) if a.page is not b.page for line in (a, b)} | {*lines[:1], *lines[-1:]}
-    wordings = {line: re.sub(r"\d+", "#", line.text) for line in edges if not label_of(line.words[0].text)}
+    wordings = {line: re.sub(r"\d+", "#", line.text) for line in edges if not _is_body(line)}
     counts = Counter(wordings.values())
     repeated = {line for line, wording in wordings.items() if counts[wording] > 1 and len(wording) > 5}
     for draft in drafts if repeated else ():
@@ -38,6 +38,10 @@ def flag_running_text(drafts: Sequence[Draft], lines: Sequence[Line]) -> None:
         for line in draft.lines[1:] if draft.lines[0].page is not draft.lines[-1].page else ():
             if line in repeated and any(line.text in text for text in texts):
                 draft.flag("layout", f"It may hold a header or footer: {line.text[:40]!r}.")
+
+
+def _is_body(line: Line) -> bool:
+    return bool(label_of(line.words[0].text)) or line.text.endswith(("?", ":"))
 
 
 def _flag_unsure_words(drafts: Sequence[Draft], language: Language) -> None:

@@ -10,7 +10,7 @@ from estdata.languages import Language
 
 MIN_ANSWER_LINES = 5
 _SHEET_ROW = re.compile(
-    r"(?:[^\W\d]{4,} )?(?:\d{1,3}(?:\.\d\d?)?(?:[.)]| ?:)?(?: [☐□○◯])?(?: \(?[^\W\d][.)]?(?: [☐□○◯])?){2,15}(?: |$))+"
+    r"(?:[^\W\d]{4,} )?(?:Q?\d{1,3}(?:\.\d\d?)?(?:[.)]| ?:)?(?: [☐□○◯])?(?: \(?[^\W\d][.)]?(?: [☐□○◯])?){2,15}(?: |$))+"
 )
 _KEY_ROW = re.compile(r"(?:\d{1,3}(?:[.):]| ?[-–]) ?\(?[A-Ha-h][).,;]{0,2}(?: |$))+")
 _NUMBER_AND_LETTER = re.compile(r"(\d{1,3})[.)] \(?[A-Ha-h][.)] ")
@@ -64,7 +64,14 @@ def _titled_key(layout: Layout) -> int:
     earlier = range(half + 1, start + 1)
     opening = (index for index in earlier if lines[index].page is not lines[index - 1].page and _is_title(lines[index]))
     candidates = (*opening, *range(start + 1, len(lines)))
-    return next((at for at in candidates if _names_a_key(layout, at) or _heads_answers(lines, at)), len(lines))
+    return next(
+        (
+            at
+            for at in candidates
+            if _names_a_key(layout, at) or _heads_answers(lines, at) or _heads_a_table(layout, at)
+        ),
+        len(lines),
+    )
 
 
 def _is_title(line: Line) -> bool:
@@ -79,6 +86,19 @@ def _heads_answers(lines: list[Line], index: int) -> bool:
     found = [match for match in below if match]
     counts = [int(match[1]) - at for at, match in enumerate(found)] == [int(below[0][1])] * len(found)
     return counts and len(found) >= MIN_ANSWER_LINES and len({match[0].split()[1] for match in found}) > 1
+
+
+def _heads_a_table(layout: Layout, index: int) -> bool:
+    """Columns headed `Question` and `Answer`, over rows of a number and a letter."""
+    (header, *rows), language = layout.lines[index : index + 1 + MIN_ANSWER_LINES], layout.language
+    if len(rows) < MIN_ANSWER_LINES or not all(re.match(r"\d{1,3}[.)]? \(?[A-Ha-h]\b", row.text) for row in rows):
+        return False
+    cells = header.cells(0.9)
+    return (
+        len(cells) > 1
+        and language.means(cells[0].text, "question", "number")
+        and language.means(cells[1].text, "answer")
+    )
 
 
 def _names_a_key(layout: Layout, index: int) -> bool:

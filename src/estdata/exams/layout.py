@@ -12,7 +12,7 @@ from string import ascii_uppercase
 from estdata.documents.model import Line
 from estdata.documents.prose import Prose
 from estdata.exams.lanes import unfolded
-from estdata.exams.markers import Marker, Run, find_runs
+from estdata.exams.markers import MAX_OPTIONS, Marker, Run, find_runs
 from estdata.exams.mending import mend_labels, separate_labels, with_missing_stops
 from estdata.exams.numbering import (
     Number,
@@ -182,6 +182,8 @@ class Layout:
         sizes = Counter(len(run.markers) for run in numbered)
         closing = []
         for run in numbered:
+            if len(run.markers) == MAX_OPTIONS and any(n.path == (MAX_OPTIONS + 1,) and n.before for n in self.numbers):
+                continue  # the count goes on, so these are questions
             following = self._number_after(run.last)
             if len(run.markers) > 2 and following in firsts and sizes[len(run.markers) - 1] > sizes[len(run.markers)]:
                 # Options and questions look alike here, and the next question's number has continued the count.

@@ -13,7 +13,7 @@ from estdata.documents.roman import ROMAN_VALUES
 from estdata.exams.runs import MAX_LINES_BETWEEN, STARTS_NUMBERED, Marker, Run, RunStyle
 from estdata.exams.tick_runs import label_is_box, tick_runs
 
-__all__ = ["MAX_LINES_BETWEEN", "Marker", "Run", "RunStyle", "Runs", "find_runs", "label_is_box"]
+__all__ = ["MAX_LINES_BETWEEN", "MAX_OPTIONS", "Marker", "Run", "RunStyle", "Runs", "find_runs", "label_is_box"]
 
 _LETTERS = [
     *("ABCDEFGHIJKLMNOPQRST", "ABCDEFGHIKLMNOP", "ABCDEFGHJKLMNOP", "ABCDEFGHILMNO", "FGHJK"),
@@ -21,7 +21,8 @@ _LETTERS = [
 ]
 _ANSWER_SIGNS = frozenset("*+xX" + TICKS + POINTERS)
 _ROMAN = re.compile(r"(\(?)(i{1,3}|iv|vi{0,3})\)")
-_NUMBERS = [str(number) for number in range(1, 16)]
+MAX_OPTIONS = 15
+_NUMBERS = [str(number) for number in range(1, MAX_OPTIONS + 1)]
 
 
 class Runs(NamedTuple):
@@ -267,13 +268,19 @@ def _follow(first: Marker, window: list[Marker], alphabet: Sequence[str], style:
         if not fitting and style.wrapper and style.kind != "digit":
             # A misprinted or skipped letter: the next marker in the same stack still begins an option.
             near = (m for m in window if 0 < m.index - max(c.index for c in chosen) <= 4 and m.first == 0)
-            near = (m for m in near if m.last_number <= chosen[-1].index)
+            near = (m for m in near if m.last_number <= chosen[-1].index and not _repeats_in_colour(m, chosen))
             fitting = [m for m in near if m.aligned(first.x) and (m.label.name not in "IVX" or name in "GH")][:1]
             irregular |= bool(fitting)
         if not fitting:
             break
         chosen.append(min(fitting, key=lambda marker: (not marker.leads, marker.place)))
     return Run(chosen, style, irregular)
+
+
+def _repeats_in_colour(marker: Marker, chosen: list[Marker]) -> bool:
+    """A worked solution may open with its letter."""
+    is_coloured = all(marker.word.style.colour != other.word.style.colour for other in chosen)
+    return is_coloured and any(marker.label == other.label for other in chosen)
 
 
 def _may_follow(chosen: list[Marker], marker: Marker) -> bool:

@@ -290,7 +290,10 @@ def _step_cost(before: Number, after: Number) -> float:
     else:
         cost = 2.4
     if len(before.path) != len(after.path):
-        return cost
+        is_a_figures = (
+            after.rest is None and not after.wrapper and not after.keyword and _indent_change(before, after) > 4
+        )
+        return cost + 2.4 * is_a_figures
     look = 1.5 * (before.keyword != after.keyword) + 0.6 * (before.wrapper != after.wrapper)
     if not after.line.page.scanned:
         look += 0.5 * (before.bold != after.bold) + 0.5 * (abs(before.size - after.size) > 0.12 * after.size)

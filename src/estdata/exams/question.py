@@ -137,6 +137,9 @@ class BlockReader:
                 draft.stated = whole if any(whole == option.text for option in draft.options) else stated[1]
                 following = int(draft.number) + 1 if draft.number and draft.number.isdecimal() else 0
                 return announced_at(layout, span, following)
+        if span and (letter := _solutions_letter(draft, layout.lines[span.start])):
+            draft.stated = letter
+            return span.stop
         if span:
             line, above = layout.lines[span.start], layout.lines[span.start - 1]
             plain = not line.bold and not line.text.isupper() and abs(line.size - above.size) < 0.1 * line.size
@@ -166,6 +169,14 @@ class BlockReader:
 
 def _earns_points(layout: Layout, option: Option) -> bool:
     return bool(option.lines and layout.points.search(option.lines[-1].text) and layout.text(option.lines))
+
+
+def _solutions_letter(draft: Draft, line: Line) -> str | None:
+    """An option's letter again, in another colour, opens the worked solution."""
+    word = line.words[0]
+    markers = [option.marker for option in draft.options if option.marker and option.label]
+    is_coloured = all(marker.style.colour != word.style.colour for marker in markers)
+    return word.text if is_coloured and word.text[-1] in ".)" and word.text in [m.text for m in markers] else None
 
 
 def _has_cells(option: Option) -> bool:

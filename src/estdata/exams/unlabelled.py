@@ -21,6 +21,8 @@ def read_unlabelled(layout: Layout, number: str, text: Sequence[Line], lines: li
     if len(text) < 2 or any(ONLY_BLANKS.fullmatch(line.words[-1].text) for line in text[1:]):
         return None
     start = next((at for at in range(1, len(text)) if _ends_stem(text[at - 1], text[at])), len(text))
+    bulleted = (at for at in range(1, len(text)) if text[at].words[0].text == "•" or has_drawn_bullet(text[at]))
+    start = next(bulleted, start)
     if roman := _in_roman_order(text):
         options = [Option(name, layout.one_line(entry), entry) for name, entry in roman.items()]
         stem = text[: len(text) - sum(map(len, roman.values()))]
@@ -30,7 +32,8 @@ def read_unlabelled(layout: Layout, number: str, text: Sequence[Line], lines: li
         return None
     options = [Option("", layout.one_line(entry), entry) for entry in entries]
     draft = Draft(number, layout.text(text[:start]), options, lines, tentative=True)
-    if any(len(entry) > 1 for entry in entries) and not has_drawn_bullet(entries[0][0]):
+    has_bullets = text[start].words[0].text in BULLETS or has_drawn_bullet(text[start])
+    if any(len(entry) > 1 for entry in entries) and not has_bullets:
         draft.flag("layout", "The options have no letters, so it is not sure where each one ends.")
     return draft
 
@@ -74,10 +77,12 @@ def _in_a_list(lines: Sequence[Line], margin: float) -> list[list[Line]]:
         for line in lines:
             if line.words[0].text == lines[0].words[0].text and line.words[1:]:
                 entries.append([line.part(line.words[1:])])
-            elif entries and line.indent > lines[0].indent + 2:
+            elif entries and (abs(line.indent - entries[-1][0].indent) < 2 or line.text[0].islower()):
                 entries[-1].append(line)
             else:
-                return []
+                # A remark may follow the list, but no further entry.
+                rest = lines[lines.index(line) :]
+                return [] if any(other.words[0].text in BULLETS for other in rest) else entries
         return entries
     if has_drawn_bullet(lines[0]):
         starts = [at for at, line in enumerate(lines) if has_drawn_bullet(line)]

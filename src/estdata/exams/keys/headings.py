@@ -1,5 +1,6 @@
 """The headings in a key that say which booklet version the answers under them are for."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
@@ -47,12 +48,21 @@ def version_headings(rows: Sequence[Line], language: Language, wanted: Sequence[
 
 
 def _with_siblings(found: dict[Line, list[Heading]], rows: Sequence[Line]) -> dict[Line, list[Heading]]:
-    """A row that differs from a version's heading in one word heads another version."""
+    """A row that differs from a version's heading in one word, or only in the name, heads another version."""
+    frames = [
+        re.compile(
+            re.escape(plain_name(row.text)).replace(re.escape(own[0].variant.name), r"\w{1,12}(?: \w{1,12}){0,3}")
+        )
+        for row, own in found.items()
+        if len(own) == 1 and len(plain_name(row.text)) > len(own[0].variant.name) + 4
+    ]
     models = [plain_name(row.text).split() for row, own in found.items() if len(own) == 1 and len(row.words) > 1]
 
     def is_sibling(words: list[str]) -> bool:
         if not words or words[0].isdecimal():
             return False
+        if any(frame.fullmatch(" ".join(words)) for frame in frames):
+            return True
         return any(len(words) == len(model) and sum(map(str.__ne__, words, model)) == 1 for model in models)
 
     siblings = (row for row in rows if row not in found and is_sibling(plain_name(row.text).split()))

@@ -33,9 +33,12 @@ class Lookup:
         """Take another reading's answers; where both have one and they differ, it is in doubt."""
         if len(self.offered) > 1 and not all(entry.variant for entry in surer.entries.values()):
             return  # it has missed that the key has versions, and may have read any of them
+        read = {draft: own for draft in surer.meanings if (own := self.meanings.get(draft)) and len(own.indexes) == 1}
+        clashes = {draft for draft, own in read.items() if own.indexes != surer.meanings[draft].indexes}
         for draft, meaning in surer.meanings.items():
             own = self.meanings.get(draft)
-            if own and len(own.indexes) == 1 and own.indexes != meaning.indexes:
+            # Where it contradicts much, what it alone has found is no surer.
+            if draft in clashes or (draft not in read and len(clashes) >= max(3, 0.2 * len(read))):
                 meaning.doubt = meaning.doubt or "The key can be read in two ways here."
             if not own or own.indexes != meaning.indexes:
                 self.entries[draft], self.meanings[draft] = surer.entries[draft], meaning
