@@ -59,6 +59,8 @@ def reading_order(pages: Sequence[Page], dividers: Collection[Line] = ()) -> lis
         others = [x for other, x in zip(pages, gutters, strict=True) if x and (other.number - page.number) % 2 == 0]
         others = others or [x for x in gutters if x]
         usual = median(others) if not dividers and others and 3 * sum(map(bool, gutters)) >= len(pages) else None
+        if gutter and usual and 0 < gutter - usual < 30 and not page.scanned:
+            gutter = None if any(abs(f.x0 - usual) < 3 for f in page.fragments) else gutter  # it is a hanging indent
         for slot, fragments in _flow(page, own, page.fragments, gutter or usual, usual is not None, ""):
             left, right = min(f.x0 for f in fragments), max(f.x1 for f in fragments)
             columns.append((Column(page, left, right, slot), fragments))
@@ -230,7 +232,7 @@ def _has_text_to_its_right(fragment: Line, fragments: list[Line]) -> bool:
 def _labels_what_follows(fragment: Line, fragments: list[Line]) -> bool:
     """A label is never parted from its text."""
     label = label_of(fragment.words[-1].text)
-    if not label or not (label.wrapper or label.kind in ("upper", "tick") or fragment.words[-1].style.bold):
+    if not label or not (label.wrapper or label.kind in ("upper", "tick")):
         return False
     could_be = len(fragment.words) == 1 or (")" in label.wrapper and label.kind != "digit")
     reach = (3.5 if len(fragment.words) == 1 and label.wrapper else 1.5) * fragment.size
