@@ -241,3 +241,17 @@ def test_two_lanes_of_long_options_with_bare_letters_are_no_columns(tmp_path):
         for line in (f"{at}. Mida võib öelda asula number {at} kohta, kui vaadata seda Eesti kaardilt?", *grid)
     ]
     assert [len(candidate.content.options) for candidate in read(tmp_path, paper).candidates] == [4] * 3
+
+
+def test_a_right_column_of_statements_begins_at_their_bare_numbers(tmp_path):
+    def statements(page):
+        for at in range(12):
+            x, y = 40 + 270 * (at // 6), 140 + 32 * (at % 6)
+            write(page, x, y, str(at + 1), font="hebo")
+            write(page, x + 22, y, f"Linn number {at + 1} on kogu selle suure maakonna")
+            write(page, x + 22, y + 14, "kõige vanem ja kõige tuntum asula üldse.")
+
+    paper = ["Märgi iga järgmise väite kohta vastuste lehele ristiga, kas see on sinu arvates õige või vale."]
+    reading = read(tmp_path, paper, key="".join(f"{at},õige\n" for at in range(1, 13)), draw=statements)
+    assert all(question.count("Linn") == 1 == question.count("asula") for question in asked(reading))
+    assert len(reading.candidates) == 12
