@@ -127,3 +127,10 @@ def test_a_key_at_the_end_is_known_by_its_columns_headings(tmp_path):
         0,
         1,
     ]
+
+
+def test_the_word_for_a_question_over_its_number_in_the_same_type(tmp_path):
+    text = ["Loe teksti ja vasta küsimustele 1–2.", "Eesti pealinn asub mere ääres ja on riigi kõige suurem linn.", ""]
+    paper = [line for at in range(1, 9) for line in ("*KÜSIMUS", f"*{at}", STEMS[0], "A) Tartu\tB) Tallinn")]
+    items = [candidate.content for candidate in read(tmp_path, [*text, *paper]).candidates]
+    assert [(item.question, bool(item.context)) for item in items] == [(STEMS[0], at < 2) for at in range(8)]

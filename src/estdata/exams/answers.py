@@ -80,9 +80,10 @@ def settle_answers(drafts: Sequence[Draft], lookup: Lookup, language: Language) 
 
 def _flag_first_options(lookup: Lookup) -> None:
     """A key that prints all the options again may have been read as naming the first of each."""
-    spelt = [draft for draft in lookup.meanings if len("".join(lookup.entries[draft].fields)) > 3]
+    spelt = [d for d, meaning in lookup.meanings.items() if meaning and len("".join(lookup.entries[d].fields)) > 3]
     firsts = [draft for draft in spelt if draft.answer == 0 and not lookup.entries[draft].by_text]
-    for draft in firsts if len(firsts) >= max(8, 0.85 * len(spelt)) else ():
+    least = 8 if all(len(draft.options) == 2 for draft in firsts) else 3
+    for draft in firsts if len(firsts) >= max(least, 0.85 * len(spelt)) else ():
         draft.flag("key-doubt", "Nearly every answer is the first option; the key may only repeat the options.")
 
 

@@ -208,7 +208,8 @@ class Layout:
 
         def has_list(marker: Marker) -> bool:
             below = self.lines[marker.index + 1 : marker.index + 5]
-            return sum(line.indent > (marker.text_x or inf) + line.size for line in below) > 1
+            further_in = (marker.text_x or inf) + marker.word.size
+            return sum(line.indent > further_in or line.words[0].text == "•" for line in below) > 1
 
         is_spread = all(b.index - a.index > 2 for a, b in pairwise(run.markers))
         return is_spread and all(map(has_list, run.markers))

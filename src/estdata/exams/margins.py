@@ -17,6 +17,7 @@ from estdata.languages import Language
 
 RIGHT_MARGIN = 0.75
 LINE_NUMBER_STEP = 5
+MIN_STACKED = 8
 _ROOM_FOR_A_SCORE = re.compile(r"[☐□_.…/ ]+")
 _AMOUNT = re.compile(r"\d+(?:[.,]\d+)?")
 _SHORT_AMOUNT = re.compile(r"[(\[]?\d(?:[.,]\d\d?)? ?[^\W\d]{1,8}\.?[)\]]?")
@@ -48,19 +49,20 @@ def _is_margin_rule(shape: Shape, page: Page) -> bool:
 
 def join_stacked_numbers(pages: Sequence[Page], language: Language) -> None:
     """`Question` in the margin with its number under it becomes one line, level with the question's first."""
+    stacks = []
     for page in pages:
-        for title in [
-            f for f in page.fragments if len(f.words) == 1 and len(f.text) > 4 and language.means(f.text, "question")
-        ]:
+        words = (f for f in page.fragments if len(f.words) == 1 and len(f.text) > 4)
+        for title in (f for f in words if language.means(f.text, "question")):
             below = (f for f in page.fragments if 0 < f.base - title.base < 1.6 * f.size and f.text.isdecimal())
-            number = next((f for f in below if title.x0 - 2 < f.x0 and f.x1 < title.x1 + 2), None)
-            if number and number.size > 1.2 * title.size:
-                word = title.words[0]
-                joined = [
-                    replace(word, x1=word.middle),
-                    replace(word, text=number.text, x0=word.middle + word.size / 3),
-                ]
-                page.fragments = [f for f in page.fragments if f not in (title, number)] + [title.part(joined)]
+            if number := next((f for f in below if title.x0 - 2 < f.x0 and f.x1 < title.x1 + 2), None):
+                stacks.append((page, title, number))
+    # A table's heading has a number under it too, but not all down the paper.
+    is_habit = len({(page, round(title.base)) for page, title, _ in stacks}) >= MIN_STACKED
+    for page, title, number in stacks:
+        if is_habit or number.size > 1.2 * title.size:
+            word = title.words[0]
+            joined = [replace(word, x1=word.middle), replace(word, text=number.text, x0=word.middle + word.size / 3)]
+            page.fragments = [f for f in page.fragments if f not in (title, number)] + [title.part(joined)]
 
 
 def remove_scores(pages: Sequence[Page], language: Language) -> None:

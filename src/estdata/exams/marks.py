@@ -24,7 +24,9 @@ def look_of(words: Sequence[Word], page: Page) -> Look:
         seen = set(_type_look(word.style))
         for shape in shapes:
             if shape.kind == "rule":
-                if shape.x0 < word.middle < shape.x1 and 0 <= shape.y0 - word.base + 0.5 < 0.28 * word.size:
+                # TeX draws it under the descenders, and just as long as the text.
+                depth = 0.5 if abs(shape.x0 - left) < 1 > abs(shape.x1 - right) else 0.28
+                if shape.x0 < word.middle < shape.x1 and 0 <= shape.y0 - word.base + 0.5 < depth * word.size:
                     seen.add("underline")
                 elif _frames(shape, shapes, word):
                     seen.add("ring")

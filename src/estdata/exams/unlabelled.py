@@ -1,7 +1,7 @@
 """Options with no letter or box: an indented list, bullets, or words in a row to underline."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from estdata.documents.drawings import has_drawn_bullet
 from estdata.documents.labels import BULLETS, label_of
@@ -85,9 +85,9 @@ def _in_a_list(lines: Sequence[Line], margin: float) -> list[list[Line]]:
                 return [] if any(other.words[0].text in BULLETS for other in rest) else entries
         return entries
     if has_drawn_bullet(lines[0]):
+        flush = list(takewhile(lambda line: abs(line.indent - lines[0].indent) < 1, lines))
         starts = [at for at, line in enumerate(lines) if has_drawn_bullet(line)]
-        is_flush = all(abs(line.indent - lines[0].indent) < 1 for line in lines)
-        return [list(lines[start:end]) for start, end in pairwise([*starts, None])] if is_flush else []
+        return [flush[start:end] for start, end in pairwise([*starts, None])] if starts[-1] < len(flush) else []
     if lines[0].indent < margin + lines[0].size or any(abs(line.indent - lines[0].indent) > 1 for line in lines):
         return []
     entries = [[lines[0]]]

@@ -211,6 +211,7 @@ class _Reader:
             return 1
         words = self._take_task(words, at)
         starts = self.starts.find(words, bool(self.tasks or self.task_in_margin))
+        starts = [start for start in starts if start == starts[0] or not self.header.is_aside(words[start])]
         for start, end in pairwise([*starts, len(words)]):
             label, fields = words[start], words[start + 1 : end]
             if len(starts) == 1:

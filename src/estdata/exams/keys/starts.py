@@ -112,7 +112,9 @@ class Starts:
         if at + 1 == len(words) or word.text.endswith(".0") or in_a_sentence:
             return False
         if not next_in_turn:
-            return answered and is_letter(words[at - 1]) and at - previous <= 3
+            # A syllabus code such as `B 5.9` may stand between the number and its answer.
+            is_alike = numbers[at].count(".") == numbers[previous].count(".")
+            return is_alike and answered and is_letter(words[at - 1]) and at - previous <= 3
         alike = word.text[-1] == words[previous].text[-1] and not word.text[-1].isdigit()
         counts_on = any(counts_up(numbers[at], later) for later in numbers[at + 2 : at + 5])
         return answered or alike or words[at + 1].text in DASHES or counts_on

@@ -63,6 +63,13 @@ class TableHeader:
         above = [cell for cell in self.cells if bisect(self.walls, (cell.x0 + cell.x1) / 2) == lane]
         return role_of(min(above or self.cells, key=lambda cell: distance(cell, word)), self.language)
 
+    def is_aside(self, word: Word) -> bool:
+        """Whether it stands between a table's one column of numbers and its one of answers, in a column of its own."""
+        roles = [role_of(cell, self.language) for cell in self.cells]
+        if roles.count("answer") != 1 or sum(role in NUMBER_ROLES for role in roles) > 1:
+            return False
+        return self.role_above(word) is None and self.cells[0].x1 < word.x0 < self.cells[roles.index("answer")].x0
+
     def field(self, cell: Line) -> str:
         """A cross in a grid stands for its column's heading."""
         if self.cells and is_cross(cell.text) and not self.role_above(cell):

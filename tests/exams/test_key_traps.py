@@ -1,0 +1,32 @@
+"""Keys in which something other than the answer looks like one."""
+
+import pytest
+
+from tests.exams.test_more_layouts import CITIES, is_clean
+from tests.exams.test_task_forms import chosen
+from tests.support.pages import CAPITALS, answers, codes, read
+
+
+@pytest.mark.parametrize("code", ["C 5.9", "C 7"])
+def test_a_syllabus_code_between_the_number_and_the_answer(tmp_path, code):
+    key = ["Nr\tÕpitulemus\tVastus", *(f"{at}\t{code}\t{letter}" for at, letter in enumerate("BAC", 1))]
+    reading = read(tmp_path, CAPITALS, key=key)
+    assert (chosen(reading), is_clean(reading)) == (CITIES, True)
+
+
+def test_such_a_code_under_no_heading(tmp_path):
+    key = [f"{at}\tC 5.{at * 2}\t{letter}" for at, letter in enumerate("BAB", 1)]
+    assert answers(read(tmp_path, CAPITALS, key=key)) == [1, 0, 1]
+
+
+def test_a_few_answers_that_all_spell_the_first_option_are_in_doubt(tmp_path):
+    assert codes(read(tmp_path, CAPITALS, key=["1. Tartu", "2. Riia", "3. Turu"])) == [["key-doubt"]] * 3
+
+
+def test_a_key_whose_tasks_run_on_into_a_second_column(tmp_path):
+    paper = [line for task in (1, 2, 3) for line in (f"*Ülesanne {task}", *CAPITALS)]
+    left = ["Ülesanne 1", "1 – B", "2 – A", "3 – C", "Ülesanne 2", "1 – A"]
+    right = ["2 – B", "3 – A", "Ülesanne 3", "1 – C", "2 – C", "3 – B"]
+    key = ["*Hindamisjuhend", *(f"{a}\t\t{b}" for a, b in zip(left, right, strict=True))]
+    for reading in (read(tmp_path, paper, key), read(tmp_path, paper, key=key)):
+        assert (answers(reading), is_clean(reading)) == ([1, 0, 2, 0, 1, 0, 2, 2, 1], True)
