@@ -30,3 +30,19 @@ def test_a_key_whose_tasks_run_on_into_a_second_column(tmp_path):
     key = ["*Hindamisjuhend", *(f"{a}\t\t{b}" for a, b in zip(left, right, strict=True))]
     for reading in (read(tmp_path, paper, key), read(tmp_path, paper, key=key)):
         assert (answers(reading), is_clean(reading)) == ([1, 0, 2, 0, 1, 0, 2, 2, 1], True)
+
+
+@pytest.mark.parametrize(("letters", "flags"), [("ABC", ["key-doubt"]), ("ABCD", []), ("A", [])])
+def test_a_long_key_that_never_names_one_option_is_in_doubt(tmp_path, letters, flags):
+    rows = [(f"{at}. Milline on linn number {at}?", "A) suur\tB) väike\tC) vana\tD) uus") for at in range(1, 31)]
+    pages = [[line for row in rows[start : start + 15] for line in row] for start in (0, 15)]
+    key = "".join(f"{at},{letters[at % len(letters)]}\n" for at in range(1, 31))
+    assert codes(read(tmp_path, *pages, key=key)) == [flags] * 30
+
+
+def test_a_title_that_names_answers_does_not_make_the_whole_paper_a_key(tmp_path):
+    paper = [f"*\t• {line[3:]}" if at in (2, 5, 11) else f"\t• {line[3:]}" for at, line in enumerate(CAPITALS)]
+    paper[::4] = CAPITALS[::4]
+    more = [line.replace("Mis on", "Mis oli") for line in paper]
+    title = ["Geograafia", "Kordamiseks", "Kevad", "", "Sügis", "*Vastused ja küsimused"]
+    assert chosen(read(tmp_path, [*title, *paper, *more])) == CITIES * 2

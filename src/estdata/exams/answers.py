@@ -13,6 +13,7 @@ from estdata.exams.marks import marked_answers
 from estdata.languages import Language
 
 MISFIT_SHARE = 0.2
+CHANCE = 0.002
 
 
 def shown_answers(drafts: Sequence[Draft], language: Language) -> dict[Draft, Meaning]:
@@ -76,6 +77,20 @@ def settle_answers(drafts: Sequence[Draft], lookup: Lookup, language: Language) 
     _flag_unshuffled(drafts)
     _flag_short_lists(drafts, lookup)
     _flag_first_options(lookup)
+    _flag_unused_option(lookup)
+
+
+def _flag_unused_option(lookup: Lookup) -> None:
+    """A column of topics or levels also has letters, but seldom as many as the questions have options."""
+    for size in {len(draft.options) for draft in lookup.meanings}:
+        own = [draft for draft in lookup.meanings if len(draft.options) == size and draft.answer is not None]
+        given = {draft.answer for draft in own}
+        if 1 < len(given) < size and size * (1 - 1 / size) ** len(own) < CHANCE:
+            never = min(set(range(size)) - given) + 1
+            for draft in own:
+                draft.flag(
+                    "key-doubt", f"Option {never} is never the answer; another column of the key may have been read."
+                )
 
 
 def _flag_first_options(lookup: Lookup) -> None:

@@ -55,7 +55,7 @@ def _titled_key(layout: Layout) -> int:
     lines = layout.lines
     usual = layout.styles.most_common(1)[0][0] if layout.runs else None
     questions = [run for run in layout.runs if run.style == usual]
-    start = questions[-2].last if len(questions) > 1 else questions[0].last if questions else 3
+    start = questions[-2].last if len(questions) > 1 else questions[0].last if questions else max(3, len(lines) // 5)
     # A key has lettered lists too, so one that begins a page may come before the last of them.
     asking = [index for index, line in enumerate(lines) if line.text[-1] == "?"]
     half = (

@@ -85,7 +85,8 @@ def _beside_centred_stem(lines: Sequence[Line], index: int) -> tuple[range, list
 def _options_in_a_cell(lines: Sequence[Line], index: int, first: int) -> tuple[range, list[float]] | None:
     """A ruled row with a numbered stem in one cell, and its options down the last one."""
     line = lines[index]
-    if not _OPENS_LIST.search(line.text) or len(walls_of(line)) < 3:
+    opening = _OPENS_LIST.search(line.text)
+    if not opening or (not opening.start() and line.indent < 8 * line.size) or len(walls_of(line)) < 3:
         return None
     start = max(index - MAX_STEM_LINES, first)
     near = lines[start : index + MAX_LINES_A_ROW]
