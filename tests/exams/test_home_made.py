@@ -134,3 +134,27 @@ def test_the_word_for_a_question_over_its_number_in_the_same_type(tmp_path):
     paper = [line for at in range(1, 9) for line in ("*KÜSIMUS", f"*{at}", STEMS[0], "A) Tartu\tB) Tallinn")]
     items = [candidate.content for candidate in read(tmp_path, [*text, *paper]).candidates]
     assert [(item.question, bool(item.context)) for item in items] == [(STEMS[0], at < 2) for at in range(8)]
+
+
+def test_a_pointer_that_touches_the_right_options_letter(tmp_path):
+    assert (
+        chosen(read(tmp_path, [f"►{line}" if row in RIGHT_ROWS else line for row, line in enumerate(CAPITALS)]))
+        == CITIES
+    )
+
+
+def test_numbers_after_a_subjects_code(tmp_path):
+    paper = [f"GEO-{line}" if line[0].isdigit() else line for line in CAPITALS]
+    reading = read(tmp_path, paper, key=["GEO-1. B", "GEO-2. A", "GEO-3. C"])
+    assert (asked(reading), chosen(reading)) == (STEMS, CITIES)
+
+
+def test_a_sentence_to_complete_gets_no_instruction(tmp_path):
+    stem = "Eesti kõige suurem linn on praegu"
+    paper = [
+        "*Ülesanne 1. Märgi vastuste lehele parim lõpp.",
+        f"1. {stem}",
+        *CAPITALS[1:],
+        "*Ülesanne 2. Kirjuta kiri.",
+    ]
+    assert read(tmp_path, paper).candidates[0].content.question == stem

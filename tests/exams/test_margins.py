@@ -100,3 +100,20 @@ def test_small_points_close_before_a_questions_number(tmp_path):
 
     reading = read(tmp_path, CAPITALS, key=KEY, draw=draw)
     assert (asked(reading), chosen(reading)) == (STEMS, RIGHT)
+
+
+def test_a_ruled_column_of_marks_beside_the_stems(tmp_path):
+    def column(page):
+        for x in (45, 490, 545):
+            page.draw_line((x, 88), (x, 310))
+        write(page, 495, 100, "Marks")
+        for at in range(3):
+            write(page, 495, 116 + 64 * at, "1")
+
+    reading = read(tmp_path, ["Question", *CAPITALS], draw=column)
+    assert [candidate.content.question for candidate in reading.candidates] == [line[3:] for line in CAPITALS[::4]]
+
+
+def test_marks_in_brackets_at_the_end_of_each_last_option(tmp_path):
+    paper = [line for at in range(1, 7) for line in (f"{at}. Mis on linn {at}?", "A) suur", "B) väike\t\t\t\t(2)")]
+    assert [candidate.content.options for candidate in read(tmp_path, paper).candidates] == [["suur", "väike"]] * 6

@@ -101,7 +101,9 @@ def _repeated_in_margins(pages: Sequence[Page], is_heading: Callable[[str], bool
                 wording = _DIGITS.sub("#", fragment.text)
                 if not _starts_entry(fragment) or fragment.text == f"[{page.number}]":
                     groups[wording, at_top, int(counter[1]) - page.number].append((page, fragment))
-                if any(map(str.isalpha, wording)):
+                if any(map(str.isalpha, wording)) or (
+                    _depth(page, fragment) < OUTER_ZONE and not _starts_entry(fragment)
+                ):
                     groups[fragment.text, at_top].append((page, fragment))
                 if int(counter[1]) == page.number and not at_top and _alone_at_foot(page, fragment):
                     found.update(f for f in page.fragments if abs(f.base - fragment.base) < 2)

@@ -52,7 +52,10 @@ def _without_cover(layout: Layout, chain: list[Number], runs: int) -> list[Numbe
     """Leading lists with next to no options under them are the cover's instructions."""
     for at in range(len(chain) - 1, 0, -1):
         if chain[at].begins and not follows(chain[at - 1].path, chain[at].path):
-            before = len(layout.runs_in(range(chain[0].index, chain[at].index)))
+            most = max(layout.styles.values())
+            above = layout.runs_in(range(chain[0].index, chain[at].index))
+            is_on_cover = chain[at - 1].line.page.number == 1 < chain[at].line.page.number
+            before = sum(not is_on_cover or 10 * layout.styles[run.style] > most for run in above)
             if 4 * before < min(at, runs):
                 return chain[at:]
     return chain

@@ -75,6 +75,8 @@ def _flag_what_is_not_shown(drafts: Sequence[Draft], language: Language) -> None
     for draft in drafts:
         if language.mentions(draft.question, "emphasis"):
             draft.flag("formatting", "It refers to underlined or bold words, which plain text does not show.")
+        if any(len(row) < 16 and language.regex("example").match(row) for row in draft.question.split("\n")[1:]):
+            draft.flag("layout", "It may be a worked example.")
         if draft.pictures:
             continue
         if not draft.context and (draft.task or not draft.shared) and cites_a_text(draft.question, language):
@@ -103,7 +105,8 @@ def _has_stray_labels(draft: Draft) -> bool:
     firsts = [label_of(option.text.split()[0]) if " " in option.text else None for option in draft.options]
     names = "".join(label.name if label else "?" for label in firsts)
     initials = "".join(option.text[:1] or "?" for option in draft.options if not option.label)
-    return any(len(letters) > 2 and "ABCDEFGH".startswith(letters) for letters in (names, initials))
+    finals = "A" + "".join(option.text[-1:] or "?" for option in draft.options[:-1] if not option.label)
+    return any(len(letters) > 2 and "ABCDEFGH".startswith(letters) for letters in (names, initials, finals))
 
 
 def _words_used(draft: Draft) -> list[Word]:

@@ -181,5 +181,8 @@ def _put_instruction_first(layout: Layout, lead: Lead, drafts: Sequence[Draft]) 
             draft.question = re.sub(BLANK_LINE, BLANK, draft.question)
         # A mere title, such as `History`, adds nothing to a whole sentence.
         is_needed = is_instruction(layout, instruction) or "?" in instruction or len(draft.question.split()) < 3
+        # A sentence that the options complete asks its own question.
+        is_unfinished = draft.question[-1:].isalnum() or bool(re.search(BLANK_LINE, draft.question))
+        is_needed &= not (is_unfinished and len(draft.question.split()) > 4)
         if says_more and is_needed and draft.question and "?" not in draft.question:
             draft.question = f"{instruction}\n{draft.question}".strip()

@@ -4,11 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import product, takewhile
 from statistics import median
 
+from estdata.documents.cells import walls_of
 from estdata.documents.labels import label_of
-from estdata.documents.model import Line, Page, Shape, enclosing
+from estdata.documents.model import Column, Line, Page, Shape, enclosing
 from estdata.documents.prose import SENTENCE_END
 from estdata.documents.rows import rows_of
 from estdata.exams.layout import AT_MOST
@@ -21,6 +22,7 @@ MIN_STACKED = 8
 _ROOM_FOR_A_SCORE = re.compile(r"[☐□_.…/ ]+")
 _AMOUNT = re.compile(r"\d+(?:[.,]\d+)?")
 _SHORT_AMOUNT = re.compile(r"[(\[]?\d(?:[.,]\d\d?)? ?[^\W\d]{1,8}\.?[)\]]?")
+_BRACKETED_MARK = re.compile(r"\(\d\)")
 _LINE_NUMBER = re.compile(r"\(?(\d{0,2}[05])\)?")
 
 
@@ -143,6 +145,8 @@ def remove_captions(pages: Sequence[Page], language: Language) -> None:
             is_caption = _SHORT_AMOUNT.fullmatch(f.text) or language.means(f.text, "answer", "points")
             if is_caption and not _is_an_option(f, page) and _is_on_a_numbered_line(f, page):
                 found[_wording(f), round(f.x1 / 10)].append(f)
+            elif _BRACKETED_MARK.fullmatch(f.text) and f.x0 > 0.85 * page.width and _ends_its_row(f, page):
+                found["(#)", round(f.x1 / 10)].append(f)
             elif len(f.text) == 1 and f.text.isdecimal() and _is_a_lone_mark(f, page):
                 found["#", round(f.x1 / 10)].append(f)
     gone = {f for own in found.values() if len(own) > max(4, 2 * len({f.text for f in own})) for f in own}
@@ -156,6 +160,29 @@ def remove_captions(pages: Sequence[Page], language: Language) -> None:
             else f
             for f in kept
         ]
+
+
+def remove_marks_column(pages: Sequence[Page], language: Language) -> None:
+    """Take out the amounts in a ruled table's last column, where that is headed `Marks`."""
+    lanes = set()
+    for page in pages:
+        for f in (f for f in page.fragments if f.x0 > RIGHT_MARGIN * page.width and language.means(f.text, "points")):
+            walls = walls_of(f.moved_to(Column(page, 0, page.width)))
+            before = [x for x in walls if x < f.x0]
+            lanes |= {before[-1]} if before and walls[-1] > f.x1 and walls[-1] - before[-1] < 6 * f.size else set()
+    for page, x in product(pages, lanes):
+        ends = [f for f in page.fragments if f.words[-1].x0 > x and _AMOUNT.fullmatch(f.words[-1].text)]
+        marks = {
+            f for f in ends if any(abs(x - wall) < 1 for wall in walls_of(f.moved_to(Column(page, 0, page.width))))
+        }
+        page.fragments = [
+            f.part(f.words[:-1]) if f in marks else f for f in page.fragments if f.words[1:] or f not in marks
+        ]
+
+
+def _ends_its_row(mark: Line, page: Page) -> bool:
+    row = [f for f in page.fragments if abs(f.base - mark.base) < 0.5 * mark.size and f is not mark]
+    return bool(row) and all(f.x1 < mark.x0 for f in row)
 
 
 def _is_a_lone_mark(digit: Line, page: Page) -> bool:

@@ -8,8 +8,10 @@ from itertools import groupby, pairwise
 from estdata.documents.labels import Label, label_of
 from estdata.documents.model import Line, Word
 
-_GLUED = re.compile(r"([*+]?)(\(?[^\W_]\)|[A-Ha-h]\.(?=[^\W_][^.]|\d)|[☐□☒☑○⊠◯❑\uf000-\uf0ff])(?=[^.,;:)]|$)")
-_MAY_BE_DAMAGED = re.compile(r" (?:[)\].](?:-| |$)|[*+]\S{1,4} |[*+]?(?:\(?\w\)|[A-Ha-h]\.|[☐□☒☑○⊠◯❑\uf000-\uf0ff])\S)")
+_GLUED = re.compile(r"([*+►▶➤]?)(\(?[^\W_]\)|[A-Ha-h]\.(?=[^\W_][^.]|\d)|[☐□☒☑○⊠◯❑\uf000-\uf0ff])(?=[^.,;:)]|$)")
+_MAY_BE_DAMAGED = re.compile(
+    r" (?:[)\].](?:-| |$)|[*+►▶➤]\S{1,4} |[*+►▶➤]?(?:\(?\w\)|[A-Ha-h]\.|[☐□☒☑○⊠◯❑\uf000-\uf0ff])\S)"
+)
 _DIGITS_IN_BOXES = re.compile(r"\d \d(?: \. \d)?(?= [^\W\d])")
 MISREAD_AS = {
     "A": "4ÄÅ^Q",
@@ -47,7 +49,7 @@ def separate_labels(line: Line) -> Line:
             words[-1 - opening :] = [replace(parts[0], text="".join(part.text for part in parts), x1=word.x1)]
         elif text in (")", "]") and words and words[-1].text + text in ("()", "[]"):
             words[-1] = replace(words[-1], text=words[-1].text + text, x1=word.x1)
-        elif text[0] in "*+" and leads and not text[1:].isdecimal() and label_of(text[1:]):
+        elif text[0] in "*+►▶➤" and leads and not text[1:].isdecimal() and label_of(text[1:]):
             words += word.split(1)
         elif not text[:4].isalnum() and (glued := _GLUED.match(text)) and (leads or glued[2][-1] != "."):
             for end in (len(glued[1]), len(glued[2])):

@@ -30,6 +30,7 @@ from estdata.exams.margins import (
     remove_captions,
     remove_continuations,
     remove_markers_margin,
+    remove_marks_column,
     remove_number_notes,
     remove_scores,
     without_line_numbers,
@@ -87,6 +88,7 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     remove_continuations(pages, language)
     join_stacked_numbers(pages, language)
     remove_number_notes(pages, language)
+    remove_marks_column(pages, language)
     remove_furniture(pages, lambda text: bool(heading.match(text)))
     for page in pages:
         spell_out_drawings(page)

@@ -106,7 +106,7 @@ def _named(row: Line, language: Language) -> list[Heading]:
     headings = []
     for variant, start, end in variants_in(row.text, language):
         tail, after = row.after(start), row.after(end)
-        is_an_answer = start and number_of(row.words[0].text) and len(row.words) < 6
+        is_an_answer = start and number_of(row.words[0].text) and len(row.words) < 6 and "," not in row.text[:start]
         if tail and not is_an_answer:
             words = tail.words[: len(tail.words) - (len(after.words) if after else 0)] or tail.words[:1]
             headings.append(Heading(row.part(words), variant))
