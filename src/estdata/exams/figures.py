@@ -152,9 +152,9 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
         return False
     if shape.kind == "curve" and any(_rings(shape, marker) for marker in markers):
         return False
-    top, bottom = shape.y0, shape.y1
+    left, top, right, bottom = shape[:4]
     rows = [line for line in lines if top < line.base - 0.3 * line.size < bottom and line.page is column.page]
-    words = [(line, word) for line in rows for word in line.words if shape.x0 < word.middle < shape.x1]
+    words = [(line, word) for line in rows for word in line.words if 2 * left < word.x0 + word.x1 < 2 * right]
     if shape.kind != "image" and _is_frame(shape, column, words, markers):
         return False
     words = [(line, word) for line, word in words if word.style.font != DRAWN]

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from estdata.documents.cells import table_rows, walls_of
 from estdata.documents.labels import EMPTY_BOXES, TICKED_BOXES, label_of
-from estdata.documents.model import Column, Line, Word
+from estdata.documents.model import Column, Line, Page, Word
 
 MAX_STEM_LINES = 4
 MAX_LINES_APART = 8
@@ -22,10 +22,13 @@ _FIRST_OPTION = re.compile(r"(?:[☐□] )?\(?[Aa][.)]? ")
 def unfolded(lines: Sequence[Line]) -> list[Line]:
     ordered: list[Line] = []
     done = 0
+    walled = set(filter(_has_walls, {line.page for line in lines}))
     for index, line in enumerate(lines):
         if index < done:
             continue
-        found = _beside_centred_stem(lines, index) or _options_in_a_cell(lines, index, done)
+        found = _beside_centred_stem(lines, index)
+        if not found and line.page in walled:
+            found = _options_in_a_cell(lines, index, done)
         if not found and _FIRST_OPTION_INSIDE.search(line.text):
             found = _side_by_side(lines, index, done) or _beside_text(lines, index)
         if found:
@@ -33,6 +36,12 @@ def unfolded(lines: Sequence[Line]) -> list[Line]:
             ordered += [*lines[done : span.start], *_lane_by_lane(lines[span.start : span.stop], edges)]
             done = span.stop
     return [*ordered, *lines[done:]]
+
+
+def _has_walls(page: Page) -> bool:
+    """A quick test for a table of two columns or more."""
+    walls = (s for s in page.shapes if s.y1 - s.y0 > 8 and s.kind in ("rule", "box"))
+    return len({round(x / 20) for wall in walls for x in (wall.x0, wall.x1)}) > 2
 
 
 def _opens_cell(words: Sequence[Word], at: int) -> bool:
