@@ -60,3 +60,10 @@ def test_a_minus_that_the_font_calls_an_arrow(shared):
     found = {c.origin.number: c for c in candidates_of(shared / "exams/kangaroo-en/2025-year7-8")}
     assert found["A3"].content.options == ["−3", "−4", "−5", "−6", "−7"]
     assert "garbled" in {flag.code for flag in found["A3"].flags}
+
+
+def test_options_that_are_pictures_fill_a_column_of_their_own(shared):
+    found = {c.origin.number: c for c in candidates_of(shared / "exams/enem/2022-dia2-azul")}
+    assert len(found["103"].content.options) == 5
+    assert "picture" in {flag.code for flag in found["103"].flags}
+    assert found["104"].flags == ()

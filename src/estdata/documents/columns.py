@@ -137,7 +137,14 @@ def _could_be_column(band: Band, gutter: float | None) -> bool:
     if not band.left or not band.right or gutter is None:
         return bool(band.left or band.right)
     starts_at_top = min(f.base for f in band.right) < min(f.base for f in band.left) + 0.5 * band.right[0].size
-    return bool(band.evidence) or starts_at_top
+    return bool(band.evidence) or starts_at_top or _keeps_its_own_rows(band)
+
+
+def _keeps_its_own_rows(band: Band) -> bool:
+    """Whether hardly a row on the right is level with one on the left, as in a column of pictures with letters."""
+    rows = row_starts(band.right)
+    level = sum(any(abs(f.base - row.base) < 0.1 * row.size for f in band.left) for row in rows)
+    return len(rows) > 3 and 4 * level <= len(rows)
 
 
 def _even_out(columns: list[Column]) -> None:
