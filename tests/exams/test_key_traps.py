@@ -46,3 +46,39 @@ def test_a_title_that_names_answers_does_not_make_the_whole_paper_a_key(tmp_path
     more = [line.replace("Mis on", "Mis oli") for line in paper]
     title = ["Geograafia", "Kordamiseks", "Kevad", "", "Sügis", "*Vastused ja küsimused"]
     assert chosen(read(tmp_path, [*title, *paper, *more])) == CITIES * 2
+
+
+@pytest.mark.parametrize("sign", ["⇒", "→", "=>"])
+@pytest.mark.parametrize("word", ["VASTUS", "Soovitatud valik"])
+def test_an_arrow_before_the_answer(tmp_path, word, sign):
+    key = "".join(f"{number}. {word} {sign} {letter}\n" for number, letter in enumerate("BAC", 1))
+    assert answers(read(tmp_path, CAPITALS, key=key)) == [1, 0, 2]
+
+
+@pytest.mark.parametrize(("true", "false"), [("T", "F"), ("õige", "vale"), ("1", "0")])
+def test_a_verdict_on_each_option(tmp_path, true, false):
+    paper = [line for n in range(1, 7) for line in (f"{n}. Mis on {n}. linn?", *CAPITALS[1:4])]
+    wanted = [1, 0, 2, 2, 0, 1]
+    rows = [[str(n), *(true if at == answer else false for at in range(3))] for n, answer in enumerate(wanted, 1)]
+    key = "".join(";".join(row) + "\n" for row in [["Küsimus", *"abc"], *rows])
+    assert answers(read(tmp_path, paper, key=key)) == wanted
+
+
+def test_lettered_parts_in_a_key_with_versions(tmp_path):
+    statements = [
+        f"{letter}) {city} on pealinn.\t\tÕIGE\tVALE"
+        for letter, city in zip("abc", ["Riia", "Tartu", "Oslo"], strict=True)
+    ]
+    key = "Ülesanne;Variant A;Variant B\n1a;vale;õige\n1b;vale;vale\n1c;vale;õige\n"
+    paper = ["*Ülesanne 1. Kas lause on õige või vale?", *statements]
+    assert answers(read(tmp_path, paper, key=key, variant="B")) == [0, 1, 0]
+
+
+def test_booklets_that_are_named_as_parts(tmp_path):
+    key = ["Osa 1 oli proovitöö ja seda ei hinnata.", "Osa 2\t\tOsa 3", "1\tA\t1\tB", "2\tC\t2\tA", "3\tB\t3\tC"]
+    assert answers(read(tmp_path, ["*Osa 3", *CAPITALS], key=key, variant="Osa 3")) == [1, 0, 2]
+
+
+def test_a_letter_for_a_list_of_essay_titles_is_doubted(tmp_path):
+    essay = ["4. Kirjuta kirjand.", "1) Minu kodulinn", "2) Minu kool"]
+    assert codes(read(tmp_path, [*CAPITALS, *essay], key="1,B\n2,A\n3,C\n4,A\n"))[3:] == [["key-doubt"]]

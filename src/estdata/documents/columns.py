@@ -79,7 +79,9 @@ def _above_tail(band: Band, following: Sequence[Line]) -> list[Band]:
     below = (
         0 if tail and first.base < tail.base else following[0].base - rows[-1].base if following and not tail else inf
     )
-    tail = first if step > 1.3 * max(below, 1.3 * first.size) else tail
+    # Running text would not leave the left column empty beside the right one, and then begin a part.
+    is_heading = first.bold and step > 8 * first.size and first.size > 1.1 * rows[rows.index(first) - 1].size
+    tail = first if is_heading or step > 1.3 * max(below, 1.3 * first.size) else tail
     above = [fragment for fragment in band.left if tail and fragment.base < tail.top]
     return [Band(above, band.right, band.evidence), Band(band.left[len(above) :], [])] if above else [band]
 
@@ -114,22 +116,41 @@ def _blocks(band: Band) -> list[Band]:
 
 
 def _storeys(band: Band) -> list[Band]:
-    """A text in two columns over questions in two columns: its left half breaks off where the right one goes on."""
-    if band.evidence < ENOUGH_EVIDENCE or not band.right[0].text[0].islower() or first_label(band.right[0]):
+    """A text in two columns over questions in two columns."""
+    if band.evidence < ENOUGH_EVIDENCE or first_label(band.right[0]):
         return [band]
-    for above, below in pairwise(row_starts(band.left)):
+    if (low := _where_text_breaks_off(band) or _above_level_questions(band)) is None:
+        return [band]
+    sides = (
+        [[f for f in side if (f.base < low) is upper] for side in (band.left, band.right)] for upper in (True, False)
+    )
+    return [Band(left, right, band.evidence) for left, right in sides]
+
+
+def _above_level_questions(band: Band) -> float | None:
+    """Where nothing but an untitled text stands over a question on the right that is level with the left's first."""
+    left, right = (next(filter(first_label, row_starts(side)), None) for side in (band.left, band.right))
+    if not left or not right or abs(left.base - right.base) > 1 or band.right[0].bold:
+        return None
+    if not 0 < (_question_number(left) or inf) < (_question_number(right) or 0):
+        return None
+    texts = [[f for f in side if f.base < left.top and len(f.words) > 4] for side in (band.left, band.right)]
+    if min(map(len, texts)) < 3 or any(re.search(r"\d ?[-–] ?\d", f.text) for f in texts[1][:2]):
+        return None
+    return max(f.bottom for f in (*texts[0], *band.right) if f.base < right.top)
+
+
+def _where_text_breaks_off(band: Band) -> float | None:
+    """The left half ends in the middle of a sentence, and the right one goes on with it."""
+    for above, below in pairwise(row_starts(band.left)) if band.right[0].text[0].islower() else ():
         low = above.base + 0.5 * above.size
         is_gap = below.base - above.base > 2.4 * above.size and not any(low < f.base < below.top for f in band.right)
         breaks_off = len(above.words) > 4 and above.text[-1].isalpha() and not above.bold and not first_label(above)
         if is_gap and breaks_off and band.right[0].base < low < band.right[-1].base:
             ended = max((f for f in band.right if f.base < low), key=lambda f: (f.base, f.x0))
             if ended.text[-1] in ".!?" and not any(first_label(f) for f in band.right if f.base < low):
-                sides = [
-                    [[f for f in side if (f.base < low) is upper] for side in (band.left, band.right)]
-                    for upper in (True, False)
-                ]
-                return [Band(left, right, band.evidence) for left, right in sides]
-    return [band]
+                return low
+    return None
 
 
 def _could_be_column(band: Band, gutter: float | None) -> bool:

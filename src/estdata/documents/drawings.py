@@ -158,7 +158,7 @@ def _read_free_rule(page: Page, rule: Shape) -> None:
             return
     on_line = [fragment for fragment in near if -0.45 * fragment.size < fragment.base - y < 0.15 * fragment.size]
     written_on = [word for f in on_line for word in f.words if word.x0 < rule.x1 - 2 and word.x1 > rule.x0 + 2]
-    if len(written_on) == 1 and written_on[0].text.rstrip(".,?!").isdecimal() and len(on_line) < 8:
+    if len(written_on) == 1 and written_on[0].text.rstrip(".,?!").isdecimal() and len(on_line) < 16:
         _mark_numbered_gap(page, written_on[0], rule, on_line)
     next_to = [f for f in on_line if min(abs(f.x1 - rule.x0), abs(f.x0 - rule.x1)) < 1.5 * f.size < rule.width]
     is_between = sum(min(abs(f.x1 - rule.x0), abs(f.x0 - rule.x1)) < 0.5 * f.size for f in next_to) > 1
@@ -184,7 +184,8 @@ def _mark_numbered_gap(page: Page, number: Word, rule: Shape, line: list[Line]) 
     digits = number.text.rstrip(".,?!")
     is_short = 0.3 * number.size < min(margins) and max(margins) < min(5 * number.size, 2 * min(margins))
     if (is_short or rule.kind == "box") and len(digits) < 3 and sum(len(fragment.words) for fragment in line) > 3:
-        number.text, number.x0, number.x1 = number.text.replace(digits, f"__{digits}__"), rule.x0 + 2, rule.x1 - 1
+        stop = number.text[len(digits) :] if rule.kind == "box" else ""  # on a line, it is the number's own
+        number.text, number.x0, number.x1 = f"__{digits}__{stop}", rule.x0 + 2, rule.x1 - 1
         rows = [fragment.part(words) for fragment in line for words in _around(fragment.words, number) if words]
         page.fragments = [fragment for fragment in page.fragments if fragment not in line] + rows
         _add_blank(page, number, rows)

@@ -196,7 +196,12 @@ def _are_last_lanes(rows: list[Line]) -> bool:
 def _go_on_across(rows: list[Line], partners: list[Line]) -> bool:
     """Whether the two sides are bare letters A B, C D, with their texts."""
     firsts = [row.words[0].text for pair in zip(partners, rows, strict=False) for row in pair]
-    return len(rows) < 4 and firsts == list("ABCDEF"[: 2 * len(rows)])
+    if len(rows) < 4 and firsts == list("ABCDEF"[: 2 * len(rows)]):
+        return True
+    # Cards have their letters above their texts.
+    letters = sorted((row for row in partners + rows if len(row.text) < 3), key=lambda row: (round(row.base), row.x0))
+    names = "".join(row.text[0] for row in letters)
+    return len(names) > 3 and "ABCDEFGHIJKL".startswith(names) and rows[0] is letters[1]
 
 
 def _paired_lists(rows: list[Line], partners: list[Line]) -> set[Line]:

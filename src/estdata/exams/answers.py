@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from estdata.exams.draft import Draft
+from estdata.exams.keys.assign import has_letter
 from estdata.exams.keys.lookup import Lookup
 from estdata.exams.keys.meaning import Meaning, folded, meaning_of
 from estdata.exams.layout import Layout
@@ -71,6 +72,8 @@ def settle_answers(drafts: Sequence[Draft], lookup: Lookup, language: Language) 
             draft.answer = meaning.indexes[0]
         if keyed and _order_matters(draft, lookup.entries[draft].fields):
             draft.flag("key-doubt", "The key counts options that have no letters, and they may run down or across.")
+        if keyed and draft.tentative and draft.options[0].label == "1" and has_letter(lookup.entries[draft]):
+            draft.flag("key-doubt", "The key gives a letter, but this is a numbered list and may be no options.")
         if meaning and meaning.doubt:
             draft.flag("key-doubt", meaning.doubt)
         draft.tentative &= not meaning

@@ -16,6 +16,7 @@ from estdata.exams.markers import MAX_OPTIONS, Marker, Run, find_runs
 from estdata.exams.mending import mend_labels, separate_labels, with_missing_stops
 from estdata.exams.numbering import (
     Number,
+    doubt_the_cover,
     favouring_bulleted,
     find_numbers,
     lettered_parts,
@@ -58,6 +59,7 @@ class Layout:
         numbers += letters_as_numbers(parts)
         numbers = favouring_bulleted(numbers, self.lines) if len(self.runs) < 3 else numbers
         self.numbers = sorted(numbers, key=lambda number: number.index)
+        doubt_the_cover(self.numbers, self.runs)
         self._number_starts = [number.index for number in self.numbers]
         self._drop_stray_runs()
         self.lists = self._closing_lists(numbered)
@@ -136,7 +138,7 @@ class Layout:
         def is_empty(run: Run) -> bool:
             firsts = {marker.place for marker in run.markers}
             is_bare = all(m.text_x is None or (m.index, m.text_from) in firsts for m in run.markers)
-            return is_bare and not self._heads_cells(run)
+            return is_bare and not self._heads_cells(run) and not self._heads_cards(run)
 
         def is_worded(run: Run) -> bool:
             return any(m.text_x is not None and not m.line.words[m.text_from].text.isdecimal() for m in run.markers)
@@ -165,6 +167,16 @@ class Layout:
         is_own_row = len(letters.words) == len(run.markers) == len(below.cells(0.7))
         is_asked = any(0 < run.start - index < 5 for index in self._number_starts) and len(above.cells(2.5)) == 1
         return is_own_row and is_asked and below.column is letters.column and not ONLY_BLANKS.fullmatch(below.text)
+
+    def _heads_cards(self, run: Run) -> bool:
+        """Whether the letters fill several rows, each with a text of its own right under it."""
+        return run.start < run.last < len(self.lines) - 1 and all(
+            any(
+                abs(cell.x0 - marker.word.x0) < 2 and len(cell.words) > 2
+                for cell in self.lines[marker.index + 1].cells()
+            )
+            for marker in run.markers
+        )
 
     def _repeats_labels(self, row: Run, above: list[Run]) -> bool:
         """Whether a row of bare letters is the answer grid of a list right above it, and no options of a question."""

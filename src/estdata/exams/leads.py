@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from estdata.documents.model import Line
 from estdata.exams.draft import Draft
@@ -31,12 +32,17 @@ class Leads:
     figures: FigureFinder
     _task_passages: dict[str | None, tuple[Lead, range]] = field(default_factory=dict)
 
-    def attach(self, span: range, drafts: Sequence[Draft], section: Section, opens: bool) -> None:
-        """`span` lies above `drafts`. `opens` says that it is the first text of its section."""
+    def attach(
+        self, span: range, drafts: Sequence[Draft], section: Section, opens: bool, later: Sequence[Draft] = ()
+    ) -> None:
+        """`span` lies above `drafts`. `opens` says that it is the first text of its section.
+
+        Other text comes between those and the `later` ones, which get a passage only if it names them.
+        """
         layout = self.layout
         parent, _, _ = (drafts[0].number or "").rpartition(".")
         heading = next((n for n in reversed(layout.numbers_in(span)) if n.text == parent), None) if parent else None
-        if heading:
+        if heading and not (drafts[0].shared and drafts[0].task == parent):
             # Question 3 above 3.1 and 3.2 is their task.
             section, opens = Section("task", span, parent, heading.rest), True
             span = range(heading.index + 1, span.stop)
@@ -50,7 +56,10 @@ class Leads:
         elif drafts[0].shared and drafts[0].task:
             self.attach_to_tasks(span, drafts)
             return
-        drafts = [draft for draft in drafts if draft.options and draft.context is None and not draft.shared]
+        drafts, later = (
+            [draft for draft in own if draft.options and draft.context is None and not draft.shared]
+            for own in (drafts, later)
+        )
         if not lines or not drafts:
             return
         in_task = section.kind == "task" or (opens and "." in (drafts[0].number or ""))
@@ -58,7 +67,9 @@ class Leads:
             first = _value(drafts[0].number)
             lead = split_task_lead(layout, lines) if in_task else split_loose_lead(layout, lines, first)
         if lead.last is not None:
+            named = range(_value(drafts[0].number) or 0, lead.last + 1)
             drafts = [draft for draft in drafts if (_value(draft.number) or 0) <= lead.last]
+            drafts += list(takewhile(lambda draft: _value(draft.number) in named[len(drafts) :], later))
         if not drafts or _fill_gaps(layout, lines, drafts):
             return
         if in_task:

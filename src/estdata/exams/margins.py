@@ -9,14 +9,27 @@ from statistics import median
 
 from estdata.documents.cells import walls_of
 from estdata.documents.labels import label_of
-from estdata.documents.model import Column, Line, Page, Shape, enclosing
+from estdata.documents.model import Column, Line, Page
 from estdata.documents.prose import SENTENCE_END
-from estdata.documents.rows import rows_of
+from estdata.exams.answer_room import RIGHT_MARGIN, remove_answer_boxes
 from estdata.exams.layout import AT_MOST
 from estdata.exams.markers import label_is_box
+from estdata.exams.markers_margin import remove_markers_margin
 from estdata.languages import Language
 
-RIGHT_MARGIN = 0.75
+__all__ = [
+    "RIGHT_MARGIN",
+    "join_stacked_numbers",
+    "remove_answer_boxes",
+    "remove_captions",
+    "remove_continuations",
+    "remove_markers_margin",
+    "remove_marks_column",
+    "remove_number_notes",
+    "remove_scores",
+    "without_line_numbers",
+]
+
 LINE_NUMBER_STEP = 5
 MIN_STACKED = 8
 _ROOM_FOR_A_SCORE = re.compile(r"[☐□_.…/ ]+")
@@ -24,29 +37,6 @@ _AMOUNT = re.compile(r"\d+(?:[.,]\d+)?")
 _SHORT_AMOUNT = re.compile(r"[(\[]?\d(?:[.,]\d\d?)? ?[^\W\d]{1,8}\.?[)\]]?")
 _BRACKETED_MARK = re.compile(r"\(\d\)")
 _LINE_NUMBER = re.compile(r"\(?(\d{0,2}[05])\)?")
-
-
-def remove_markers_margin(pages: Sequence[Page]) -> None:
-    """Take out the strip beyond a tall rule at the page's edge, or beyond all text, that is left for the marker."""
-    prose = [fragment for page in pages for fragment in page.fragments if len(fragment.words) > 5]
-    if len(prose) < 5:
-        return
-    right, size = max(fragment.x1 for fragment in prose), median(fragment.size for fragment in prose)
-    for page in pages:
-        rule = min((s.x0 for s in page.shapes if s.x0 > right - 2 and _is_margin_rule(s, page)), default=None)
-        edge = max(right + 4, 0.89 * page.width) if rule is None else rule - 1
-        beyond = [fragment for fragment in page.fragments if fragment.x0 > edge]
-        if rule is not None or (beyond and all(fragment.size < 0.8 * size for fragment in beyond)):
-            page.fragments = [fragment for fragment in page.fragments if fragment.x0 <= edge]
-            page.shapes = [shape for shape in page.shapes if shape.x0 <= edge - 25 * (rule is None)]
-
-
-def _is_margin_rule(shape: Shape, page: Page) -> bool:
-    """A table's wall has rules across it."""
-    if shape.kind != "rule" or shape.x0 < 0.82 * page.width or shape.height < 0.6 * page.height:
-        return False
-    across = (s for s in page.shapes if s.kind == "rule" and s.x0 < shape.x0 + 2 and s.x1 > shape.x1 + 8)
-    return sum(shape.y0 + 5 < s.y0 < shape.y1 - 5 for s in across) < 2
 
 
 def join_stacked_numbers(pages: Sequence[Page], language: Language) -> None:
@@ -196,28 +186,6 @@ def _is_on_a_numbered_line(caption: Line, page: Page) -> bool:
     row = (fragment for fragment in page.fragments if abs(fragment.base - caption.base) < 0.5 * caption.size)
     first = min(row, key=lambda fragment: fragment.x0)
     return first is not caption and bool(re.match(r"(?:[^\W\d]+\.? )?\d", first.text))
-
-
-def remove_answer_boxes(pages: Sequence[Page]) -> None:
-    """Take out `A ☐`, `B ☐` down the right margin, where the options have the same letters before their texts."""
-    for page in pages:
-        margin = [fragment for fragment in page.fragments if fragment.x0 > RIGHT_MARGIN * page.width]
-        rows = [row for row in rows_of(margin) if _is_letter_and_box(row)] if len(margin) > 2 else []
-        firsts = sum(_opens_options(row) for row in rows)
-        if firsts and sum(map(_opens_options, page.fragments)) >= 1.7 * firsts:
-            words = {word for row in rows for word in row.words}
-            page.fragments = [fragment for fragment in page.fragments if fragment.words[0] not in words]
-            box = enclosing(row.box for row in rows)
-            page.shapes = [shape for shape in page.shapes if not (box[0] - 3 < shape.x0 and shape.x1 < box[2] + 3)]
-
-
-def _is_letter_and_box(row: Line) -> bool:
-    kinds = sorted(label.kind if (label := label_of(word.text)) else "" for word in row.words)
-    return kinds in (["tick", "upper"], ["lower", "tick"])
-
-
-def _opens_options(line: Line) -> bool:
-    return any((label := label_of(word.text)) and label.name == "A" for word in line.words[:2])
 
 
 def remove_number_notes(pages: Sequence[Page], language: Language) -> None:

@@ -245,6 +245,7 @@ def _window(markers: list[Marker], at: int) -> list[Marker]:
                 m.index == marker.index for m in markers[offset + 1 : offset + 2]
             )
             hangs = len(window) > 1 and marker.aligned(previous.text_x) and marker.label.kind != "digit"
+            hangs = hangs and marker.last_number <= previous.index
             is_clear = marker.distinct or marker.label.wrapper or marker.first or not first.distinct
             begins_anew = len(window) > 1 and any(
                 m.label.name == window[1].label.name and m.aligned(marker.x) for m in markers[offset + 1 : offset + 2]

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from estdata.documents.drawings import has_drawn_bullet
 from estdata.documents.labels import BULLETS
@@ -147,6 +147,17 @@ def favouring_bulleted(numbers: Sequence[Number], lines: Sequence[Line]) -> list
     for number, stop in zip(kept, [*(other.index for other in kept[1:]), len(lines)], strict=False):
         number.penalty -= 1.0 * (sum(bulleted[number.index : stop]) > 1)
     return kept
+
+
+def doubt_the_cover(numbers: Sequence[Number], runs: Sequence[Run]) -> None:
+    """Where the count begins again after a first page with no questions, that page numbers its instructions."""
+    cover = list(takewhile(lambda number: number.line.page.number == 1, numbers))
+    if not cover or len(cover) == len(numbers) or sum(run.markers[0].line.page.number == 1 for run in runs[:2]) > 1:
+        return
+    again = numbers[len(cover)]
+    if any((n.path, n.keyword, n.wrapper, n.bold) == ((1,), "", again.wrapper, again.bold) for n in cover):
+        for number in cover if again.path == (1,) else ():
+            number.penalty += 0.3
 
 
 def letters_as_numbers(parts: Sequence[Run]) -> list[Number]:

@@ -9,6 +9,7 @@ from estdata.documents.columns import reading_order
 from estdata.documents.drawings import spell_out_drawings
 from estdata.documents.furniture import remove_furniture
 from estdata.documents.model import Line, Page
+from estdata.exams.answer_room import remove_answer_boxes, remove_answer_grids
 from estdata.exams.answers import answer_all_alike, settle_answers, shown_answers, without_answered_copy
 from estdata.exams.doubts import flag_doubts, flag_running_text, numbering_gaps
 from estdata.exams.draft import Draft, notice_about
@@ -26,15 +27,14 @@ from estdata.exams.layout import Layout
 from estdata.exams.learned import version_in_common, with_learned_words
 from estdata.exams.margins import (
     join_stacked_numbers,
-    remove_answer_boxes,
     remove_captions,
     remove_continuations,
-    remove_markers_margin,
     remove_marks_column,
     remove_number_notes,
     remove_scores,
     without_line_numbers,
 )
+from estdata.exams.markers_margin import remove_markers_margin
 from estdata.exams.questions import read_questions
 from estdata.exams.sections import task_dividers
 from estdata.items import Candidate, Choice, Notice, Reading
@@ -89,6 +89,7 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     join_stacked_numbers(pages, language)
     remove_number_notes(pages, language)
     remove_marks_column(pages, language)
+    remove_answer_grids(pages)
     remove_furniture(pages, lambda text: bool(heading.match(text)))
     for page in pages:
         spell_out_drawings(page)

@@ -107,7 +107,7 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
         if is_for_one and layout.language.mentions(group[0].text, "passage") and word_count(group[:1]) > 3:
             return Lead(group[:1], group[1:] + below, True, first)
         is_title = len(group) < 4 and any(_is_source_title(layout, line) for line in group[-2:])
-        calls_to_read = names_text and (is_instruction(layout, text) or is_title)
+        calls_to_read = names_text and (is_instruction(layout, text) or is_title) and len(group[0].cells(2)) < 3
         opening = text.split(". ")[0]
         is_run_in = word_count(group) >= 30 and names_text and _runs_into_passage(layout, text)
         if is_run_in and is_instruction(layout, opening) and layout.language.mentions(opening, "passage"):
@@ -118,6 +118,7 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
             return Lead(group, below, announced=True)
     while groups and (_is_heading(groups[-1]) or is_instruction(layout, layout.text(groups[-1]))):
         groups.pop()
+    groups = groups[_title_after_advice(layout, groups) :]
     prose: list[Line] = []
     while groups and not re.match(r"\d+[.)] ", groups[-1][0].text):
         if groups[-1][0].page.number < lines[-1].page.number - 1:
@@ -127,6 +128,16 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
         word_count(prose) >= MIN_PASSAGE_WORDS and prose[-1].text.endswith(SENTENCE_END) and not prose[-1].bold
     )
     return Lead([], prose if is_sentence or word_count(prose) >= LONG_TEXT_WORDS else [])
+
+
+def _title_after_advice(layout: Layout, groups: list[list[Line]]) -> int:
+    """The paragraph that titles a text, where what comes before it only tells how to answer; or else the first."""
+    for at in reversed(range(1, len(groups) - 1)):
+        above = layout.text(groups[at - 1])
+        is_advised = is_instruction(layout, above) or is_advice(layout, above)
+        if _is_heading(groups[at]) and (is_advised or groups[at - 1][-1].page.number == 1 < groups[at][0].page.number):
+            return at
+    return 0
 
 
 def _runs_into_passage(layout: Layout, text: str) -> bool:
@@ -168,6 +179,8 @@ def _titles_a_passage(layout: Layout, span: range) -> bool:
     above, title, *text = layout.lines[span.start - 1 : span.stop]
     if not title.bold or len(title.words) > 8:
         return False
+    if not text and _is_heading([title]) and title.size > 1.1 * above.size:
+        return True
     is_apart = above.text.endswith((".", "?")) and (
         title.indent > 8 * title.size or not layout.prose.close_below(above, title, 1.6)
     )
@@ -192,7 +205,7 @@ def end_of_statement(layout: Layout, span: range) -> int:
 
 def _range_from(layout: Layout, text: str, first: int | None) -> int | None:
     """The last number of `5–8`, `5 to 8` or `5, 6 and 7`, if the first is `first`."""
-    link = rf"(?:[-–—,]|{layout.language.pattern('range')}|(?<= )[^\W\d]{{1,4}}(?= ))"
+    link = rf"(?:[-–—,]|{layout.language.pattern('range')}|(?<= )[^\W\d][^\s\d.,:]{{0,3}}(?= ))"
     span = (
         re.search(rf"(?<![\d.,])0*{first}\.?(?:, ?\d+)*\s?{link}\s?(?:\w+ )?[A-Z]?(\d{{1,3}})(?!\d)", text[:250])
         if first and str(first) in text

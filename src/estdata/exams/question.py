@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from estdata.documents.model import Line
 from estdata.documents.prose import SENTENCE_END
@@ -189,8 +190,14 @@ def _ends_in_answer_box(line: Line) -> bool:
     return len(words) > 1 and words[-1].text in "☐□" and words[-1].x0 - words[-2].x1 > 2 * line.size
 
 
+def _are_rows(above: list[Line], below: list[Line]) -> bool:
+    return len(above) == len(below) > 2 and all(a.x0 < b.x1 and b.x0 < a.x1 for a, b in zip(above, below, strict=True))
+
+
 def _side_by_side(lines: list[Line]) -> bool:
     """Whether lines have a gap that is far wider than their spaces, as columns or a table without rules do."""
+    if any(_are_rows(above.cells(0.9), below.cells(0.9)) for above, below in pairwise(lines)):
+        return True
     split = [cells for line in lines if 1 < len(cells := line.cells(1.6)) <= (len(line.words) + 1) / 2]
     split = [cells for cells in split if len(cells) > 2 or len(cells[0].text) > 4]
     return len(split) > 1 or any(min(len(cell.words) for cell in cells) > 2 for cells in split)

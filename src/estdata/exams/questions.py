@@ -63,8 +63,9 @@ def _attach_leads(leads: Leads, sections: list[Section], found: list[list[_Found
         breaks = [at for at, item in enumerate(items) if not at or item.span.start > starts[at]]
         for at, until in zip(breaks, [*breaks[1:], len(items)], strict=False):
             drafts = [draft for item in items[at:until] for draft in item.drafts]
+            later = [draft for item in items[until:] for draft in item.drafts]
             if items[at].span.start >= section.span.start:
-                leads.attach(range(starts[at], items[at].span.start), drafts, section, opens=not at)
+                leads.attach(range(starts[at], items[at].span.start), drafts, section, opens=not at, later=later)
     # Last, because a task's own passage comes before one that stands above the task.
     for order, (section, items) in enumerate(zip(sections[:-1], found, strict=False)):
         start = max(section.span.start, items[-1].span.stop if items else 0)

@@ -26,6 +26,13 @@ def address_of(item: Draft | Entry) -> Address:
     return (task, last) if task else (item.task and plain_name(item.task), number)
 
 
+def _counted_address(item: Draft | Entry) -> Address:
+    """A task's b) is its second question."""
+    task, number = address_of(item)
+    is_lettered = task and isinstance(item, Draft) and len(number) == 1 and "A" <= number <= "H"
+    return task, str(ord(number) - ord("A") + 1) if is_lettered else number
+
+
 def stretches(items: Sequence[T]) -> list[list[T]]:
     """Stretches in which no number repeats."""
     sections: list[list[T]] = []
@@ -54,7 +61,7 @@ def assign(drafts: Sequence[Draft], entries: Sequence[Entry]) -> dict[Draft, Ent
         return dict(zip(drafts, entries, strict=True))
     entries = _without_reprints(entries)
     runs_on = _runs_on(numbered) and _runs_on(entries)
-    for address in (address_of, short_address):
+    for address in (address_of, _counted_address, short_address):
         asked, offered = Counter(map(address, numbered)), Counter(map(address, entries))
         by_address = {address(entry): entry for entry in entries}
         for draft in numbered:

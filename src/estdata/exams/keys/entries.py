@@ -123,6 +123,8 @@ class _Reader:
         if row not in self.headings:
             return self._without_version_letters(row) if len(self.versions) > 1 else row.words
         self.versions = self.headings[row]
+        if task_headings(self.versions[0].cell.words, self.language):
+            self.tasks = []  # each booklet is one part of the exam
         cells = [heading.cell for heading in self.versions if abs(heading.cell.base - row.base) < row.size]
         return [word for word in row.words if not any(cell.x0 <= word.middle <= cell.x1 for cell in cells)]
 

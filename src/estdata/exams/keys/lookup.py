@@ -16,7 +16,7 @@ from estdata.languages import Language
 __all__ = ["Address", "Lookup", "T", "choose_version", "entry_meaning", "look_up"]
 
 _CODE = re.compile(r"[A-Z]*\d[\w./ ]*")
-_PHRASE = re.compile(r"((?:[^\W\d]{2,}[:.]? ){1,6}?)(\(?[A-Ha-h])(?:[.),]|$| [(–-])")
+_PHRASE = re.compile(r"((?:[^\W\d]{2,}[:.]? ){1,6}?(?:[^\w\s(]{1,2} )?)(\(?[A-Ha-h])(?:[.),]|$| [(–-])")
 
 
 @dataclass

@@ -38,7 +38,7 @@ def folded(text: str) -> str:
 
 def meaning_of(text: str, options: Sequence[Option], language: Language, numbers_count: bool = False) -> Meaning:
     """With `numbers_count`, a number is an option's place from 1, even where the options are not numbered."""
-    text = re.sub(r"^(?:[-=]?>|→) ?| [/|•·–—-]$|(?<=[\w).]) ?[✓✔√\uf0fc ]+$", "", text.strip().rstrip(";,"))
+    text = re.sub(r"^(?:[-=]?>|[→⇒➔►]) ?| [/|•·–—-]$|(?<=[\w).]) ?[✓✔√\uf0fc ]+$", "", text.strip().rstrip(";,"))
     if language.regex("annulled").match(text.lstrip("(*")) or re.fullmatch(r"\(?\*+\)?|[-–—]|X", text):
         by_text = _by_text(text, options)
         return by_text if by_text and not by_text.doubt else Meaning(annulled=True)
@@ -76,7 +76,7 @@ def meaning_of(text: str, options: Sequence[Option], language: Language, numbers
     if len(several) > 1 and set(several) <= set(names) and (len(parts) > 1 or several == sorted(set(several))):
         return Meaning(sorted({names[name] for name in several}))
     if stated := re.match(
-        rf"{language.pattern('answer', 'variant', 'option', 'question')}\.?\s*[:=–-]?\s*(\S.*)", text
+        rf"{language.pattern('answer', 'variant', 'option', 'question')}\.?\s*(?:[-=]>|[:=–→⇒➔►-])?\s*(\S.*)", text
     ):
         return meaning_of(stated[1], options, language, numbers_count)
     labelled_text = _by_label_and_text(text, options, names, language)

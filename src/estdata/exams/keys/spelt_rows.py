@@ -1,0 +1,50 @@
+"""Rows that answer in a roundabout way, spelt as a number and its answer."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise, takewhile
+
+from estdata.documents.labels import fold_letters
+from estdata.documents.model import Line
+from estdata.exams.keys.tokens import number_of
+from estdata.languages import Language
+
+MIN_GRID_ROWS = 5
+_LETTERED_PART = re.compile(r"(\d{1,2})\.?([a-h])[.)]?")
+
+
+def parts_numbered(rows: Sequence[Line]) -> list[Line]:
+    """`5a` over `5b`, each with an answer beside it, are 5.1 and 5.2, and not two answers to question 5."""
+    parts = [_LETTERED_PART.fullmatch(row.words[0].text) if row.words[1:] else None for row in rows]
+    tasks = {a[1] for a, b in pairwise(parts) if a and b and a[1] == b[1] and (a[2], b[2]) == ("a", "b")}
+    return [
+        row.part([replace(row.words[0], text=f"{part[1]}.{ord(part[2]) - ord('a') + 1}"), *row.words[1:]])
+        if part and part[1] in tasks
+        else row
+        for row, part in zip(rows, parts, strict=True)
+    ]
+
+
+def verdicts_as_letters(rows: Sequence[Line], language: Language) -> list[Line]:
+    """Under the options' letters, each row may call one option true and the others false."""
+    for at, header in enumerate(rows):
+        letters = [word.text.strip(".)") for word in header.words if len(word.text.strip(".)")) == 1]
+        if len(letters) < 3 or not "ABCDEF".startswith(fold_letters("".join(letters))):
+            continue
+        places = (_true_one(row, len(letters), language) for row in rows[at + 1 :])
+        grid = list(zip(rows[at + 1 :], takewhile(bool, places), strict=False))
+        if len(grid) >= MIN_GRID_ROWS:
+            spelt = [row.part([row.words[0], replace(row.words[true], text=letters[true - 1])]) for row, true in grid]
+            return [*rows[:at], *spelt, *verdicts_as_letters(rows[at + 1 + len(grid) :], language)]
+    return list(rows)
+
+
+def _true_one(row: Line, options: int, language: Language) -> int:
+    """The place of the row's only true option, from 1; or else 0."""
+    number, *cells = (word.text for word in row.words)
+    if len(cells) != options or not number_of(number):
+        return 0
+    others = [at for at, text in enumerate(cells, 1) if text != "0" and not language.means(text, "false")]
+    is_true = len(others) == 1 and (cells[others[0] - 1] == "1" or language.means(cells[others[0] - 1], "true"))
+    return others[0] if is_true else 0

@@ -1,0 +1,120 @@
+"""Habits of exam boards' booklets: covers, the marker's margin, grids for the answers and texts set in columns."""
+
+from tests.exams.test_more_layouts import CITIES
+from tests.exams.test_neighbours import LISTS, MATCHING, PAIRS
+from tests.exams.test_task_forms import KEY, STEMS, asked, chosen
+from tests.support.pages import CAPITALS, codes, read, write
+
+TEXT = [
+    "Eesti pealinn Tallinn asub Soome lahe ääres ja selle vanalinn on väga kuulus.",
+    "Läti pealinn Riia on kogu Baltikumi suurim linn ja asub Daugava jõe suudmes.",
+    "Soome pealinn Helsingi jääb Tallinnast vaid kahe tunni laevasõidu kaugusele.",
+]
+
+
+def contexts(reading):
+    return [" ".join((candidate.content.context or "").split()) for candidate in reading.candidates]
+
+
+def test_a_titled_text_after_the_cover_and_its_advice_is_a_passage(tmp_path):
+    cover = ["*Eksam", "Eksamis on 3 küsimust. Iga küsimuse õige vastus annab punkti.", "Vastus kirjuta lehele."]
+    reading = read(tmp_path, cover, ["Kirjuta ainult õige vastuse täht.", "", "*Linnad", *TEXT, "", *CAPITALS], key=KEY)
+    assert contexts(reading) == [" ".join(["Linnad", *TEXT])] * 3
+
+
+def test_a_passage_reaches_the_questions_it_names_past_other_text(tmp_path):
+    paper = ["*Tekst küsimustele 1–3", *TEXT, "", *CAPITALS[:8], "", "*P-I", "", *CAPITALS[8:]]
+    assert contexts(read(tmp_path, paper, key=KEY)) == [" ".join(TEXT)] * 3
+
+
+def test_a_covers_numbered_rules_are_no_task(tmp_path):
+    cover = ["*1 Üldine teave", "Abivahendeid kasutada ei tohi ja aega on kolm tundi.", "*2 Vastamine", "Ole hoolas."]
+    table = ["\t\t\tÕige\tVale", "1.1 Tallinn on mere ääres.\t\t\t☐\t☐", "1.2 Riia on väike linn.\t\t\t☐\t☐"]
+    paper = ["*Tekst ülesannetele 1–2", *TEXT, "", "*1 Otsusta, kas väide on õige.", *table, "*2 Mis on Läti pealinn?"]
+    reading = read(tmp_path, cover, [*paper, *CAPITALS[5:8]])
+    assert contexts(reading) == [" ".join(TEXT)] * 3
+
+
+def test_a_row_of_the_covers_table_announces_no_passage(tmp_path):
+    cover = [
+        "*Osa\tÜlesandeid\tAeg",
+        "",
+        "Loe tekst\t4\t22 minutit",
+        "",
+        "Ära alusta tööd enne, kui õpetaja seda lubab!",
+    ]
+    assert contexts(read(tmp_path, cover, CAPITALS, key=KEY)) == [""] * 3
+
+
+def test_the_markers_margin_may_be_ruled_in_pieces_and_narrower_than_the_cover(tmp_path):
+    def margin(page):
+        page = page.parent[1]
+        for at in range(3):
+            page.draw_line((500, 80 + 200 * at), (500, 280 + 200 * at))
+            write(page, 520, 108 + 64 * at, str(at + 1), size=8)
+
+    cover = [f"{TEXT[0]} Veeru täidab hindaja."]
+    reading = read(tmp_path, cover, [*CAPITALS, "", "*Lisa", *TEXT, *TEXT], key=KEY, draw=margin)
+    assert (asked(reading), chosen(reading)) == (STEMS, CITIES)
+
+
+def test_a_grid_for_the_answers_beside_lists_to_match(tmp_path):
+    def grid(page):
+        for at in range(4):
+            write(page, 460 + 20 * at, 116, "ABCD"[at])
+        for at in range(3):
+            write(page, 440, 132 + 16 * at, str(at + 1))
+
+    reading = read(tmp_path, [MATCHING[0], *LISTS], key=PAIRS, draw=grid)
+    assert reading.candidates[0].content.options == ["Riia", "Helsingi", "Tallinn", "Oslo"]
+    assert chosen(reading) == CITIES
+
+
+def test_lettered_cards_in_two_columns_are_read_across(tmp_path):
+    notices = [
+        f"Müüa heas korras {thing} soodsa hinnaga." for thing in ("ratas", "laud", "paat", "telk", "saag", "kell")
+    ]
+    cards = [
+        line
+        for at in (0, 2, 4)
+        for line in ("", "*" + "\t\t".join("ABCDEF"[at : at + 2]), "\t\t".join(notices[at : at + 2]))
+    ]
+    wishes = ["1. Soovid merele minna. ____", "2. Soovid matkata. ____", "3. Soovid puid lõigata. ____"]
+    reading = read(tmp_path, ["*Ülesanne 1. Ühenda soov ja kuulutus.", *wishes, *cards], key="1,C\n2,D\n3,E\n")
+    assert chosen(reading) == notices[2:5]
+
+
+def test_a_text_in_two_columns_over_questions_in_two_columns(tmp_path):
+    left = [
+        "Eesti pealinn asub Soome lahe ääres",
+        "ja selle vanalinn on väga kuulus nii",
+        "meil kui ka paljudes teistes maades.",
+    ]
+    right = [
+        "Läti pealinn on Baltikumi suurim linn",
+        "ja Soome pealinn jääb meist ainult",
+        "kahe tunni pikkuse sõidu kaugusele.",
+    ]
+    rows = zip([*left, "", *CAPITALS[:8]], [*right, "", *CAPITALS[8:], *[""] * 4], strict=True)
+    reading = read(tmp_path, ["\t\t".join(row) for row in rows], key=KEY)
+    assert contexts(reading) == [" ".join(left + right)] * 3
+
+
+def test_a_table_in_a_stem_is_flagged_however_short_its_cells(tmp_path):
+    table = ["Tallinn\tTartu\tNarva", "450\t97\t53"]
+    reading = read(tmp_path, [CAPITALS[0], *table, *CAPITALS[1:]], key=KEY)
+    assert codes(reading) == [["table"], [], []]
+
+
+def test_options_after_a_page_with_another_margin_begin_anew(tmp_path):
+    def questions(page):
+        for own, lines in zip(page.parent, (CAPITALS[:8], [*CAPITALS[8:], "D) Pori"]), strict=True):
+            for at, (label, text) in enumerate(line.split(maxsplit=1) for line in lines):
+                is_option = label[-1] == ")"
+                write(own, 90 if is_option else 65, 100 + 16 * at, label[0], font="hebo")
+                write(own, 108 if is_option else 90, 100 + 16 * at, text)
+        write(page.parent[1], 47, 300, "Eksami lõpp")
+
+    reading = read(tmp_path, [], [], key=KEY, draw=questions)
+    assert [len(candidate.content.options) for candidate in reading.candidates] == [3, 3, 4]
+    assert chosen(reading) == CITIES
