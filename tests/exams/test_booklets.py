@@ -118,3 +118,74 @@ def test_options_after_a_page_with_another_margin_begin_anew(tmp_path):
     reading = read(tmp_path, [], [], key=KEY, draw=questions)
     assert [len(candidate.content.options) for candidate in reading.candidates] == [3, 3, 4]
     assert chosen(reading) == CITIES
+
+
+def test_numbers_and_boxes_in_small_print_beyond_the_text_are_the_markers(tmp_path):
+    def strip(page):
+        for at, text in enumerate(["Täidab", "1 ☐", "2 ☐", "3 ☐"]):
+            write(page, 490, 180 + 16 * at, text, size=7)
+        write(page, 490, 40, "LUGEMINE")
+
+    reading = read(tmp_path, [*TEXT, *TEXT, *CAPITALS], key=KEY, draw=strip)
+    assert (asked(reading), chosen(reading)) == (STEMS, CITIES)
+    assert reading.candidates[0].content.options == ["Tartu", "Tallinn", "Narva"]
+
+
+def test_a_short_question_under_a_text_in_two_columns(tmp_path):
+    left = [
+        "Eesti pealinn asub Soome lahe ääres",
+        "ja selle vanalinn on väga kuulus nii",
+        "meil kui ka teistes maades, aga ka,",
+    ]
+    right = [
+        "nagu teada, Läti pealinn on suur linn",
+        "ja Soome pealinn jääb meist ainult",
+        "kahe tunni pikkuse sõidu kaugusele.",
+    ]
+    text = ["\t\t".join(row) for row in zip(left, right, strict=True)]
+    reading = read(
+        tmp_path,
+        [*text, *CAPITALS[:4], "2. Mis on Läti pealinn, kui uskuda seda, mida tekst meile räägib?", *CAPITALS[5:]],
+    )
+    assert contexts(reading) == [" ".join(left + right)] * 3
+
+
+def test_options_that_all_begin_with_the_article_a(tmp_path):
+    def rows(page):
+        for at, text in enumerate(["A card.", "A loan.", "A bond.", "An overdraft."]):
+            write(page, 70, 116 + 16 * at, "ABCD"[at])
+            write(page, 95, 116 + 16 * at, text)
+
+    reading = read(tmp_path, ["1. Which is secured?"], key="1,B\n", draw=rows)
+    assert reading.candidates[0].content.options == ["A card.", "A loan.", "A bond.", "An overdraft."]
+
+
+def test_room_for_the_score_after_an_unfinished_sentence(tmp_path):
+    assert asked(read(tmp_path, ["1. Eesti pealinn on ____/1 p", *CAPITALS[1:]]))[0] == "Eesti pealinn on"
+
+
+def test_a_numbered_rule_names_no_range_of_questions(tmp_path):
+    rules = [
+        "1. Et testi 3 küsimust lahendada, on aega tund.",
+        "2. Kirjuta oma nimi iga lehe ülemisse paremasse nurka.",
+    ]
+    assert contexts(read(tmp_path, [*rules, "", *CAPITALS], key=KEY)) == [""] * 3
+
+
+def test_a_text_that_no_question_speaks_of_is_kept_and_doubted(tmp_path):
+    note = "Kõik arvud on ümardatud ning kehtivad möödunud aasta alguse seisuga."
+    reading = read(tmp_path, [*CAPITALS[:4], "", note, "", *CAPITALS[4:]], key=KEY)
+    assert (contexts(reading), codes(reading)) == (["", note, note], [[], ["passage"], ["passage"]])
+
+
+def test_a_row_of_boxed_options_crosses_the_usual_gutter(tmp_path):
+    def rows(page):
+        for row in range(4):
+            write(page.parent[1], 50, 100 + 30 * row, f"{row + 3}. Linn")
+            for at, city in enumerate(["Turu", "Oulu", "Pori", "Espoo"]):
+                page.parent[1].draw_rect((100 + 95 * at, 91 + 30 * row, 110 + 95 * at, 101 + 30 * row))
+                write(page.parent[1], 120 + 95 * at, 100 + 30 * row, f"{'ABCD'[at]}: {city}")
+
+    columns = ["\t\t".join(row) for row in zip(CAPITALS[:4], CAPITALS[4:8], strict=True)]
+    reading = read(tmp_path, columns, [], draw=rows)
+    assert [len(candidate.content.options) for candidate in reading.candidates] == [3, 3, 4, 4, 4, 4]

@@ -6,6 +6,9 @@ from tests.exams.test_more_layouts import CITIES, is_clean
 from tests.exams.test_task_forms import chosen
 from tests.support.pages import CAPITALS, answers, codes, read
 
+SIX = [line for n in range(1, 7) for line in (f"{n}. Mis on {n}. linn?", *CAPITALS[1:4])]
+SIX_ANSWERS = [1, 0, 2, 2, 0, 1]
+
 
 @pytest.mark.parametrize("code", ["C 5.9", "C 7"])
 def test_a_syllabus_code_between_the_number_and_the_answer(tmp_path, code):
@@ -57,11 +60,9 @@ def test_an_arrow_before_the_answer(tmp_path, word, sign):
 
 @pytest.mark.parametrize(("true", "false"), [("T", "F"), ("õige", "vale"), ("1", "0")])
 def test_a_verdict_on_each_option(tmp_path, true, false):
-    paper = [line for n in range(1, 7) for line in (f"{n}. Mis on {n}. linn?", *CAPITALS[1:4])]
-    wanted = [1, 0, 2, 2, 0, 1]
-    rows = [[str(n), *(true if at == answer else false for at in range(3))] for n, answer in enumerate(wanted, 1)]
+    rows = [[str(n), *(true if at == answer else false for at in range(3))] for n, answer in enumerate(SIX_ANSWERS, 1)]
     key = "".join(";".join(row) + "\n" for row in [["Küsimus", *"abc"], *rows])
-    assert answers(read(tmp_path, paper, key=key)) == wanted
+    assert answers(read(tmp_path, SIX, key=key)) == SIX_ANSWERS
 
 
 def test_lettered_parts_in_a_key_with_versions(tmp_path):
@@ -82,3 +83,33 @@ def test_booklets_that_are_named_as_parts(tmp_path):
 def test_a_letter_for_a_list_of_essay_titles_is_doubted(tmp_path):
     essay = ["4. Kirjuta kirjand.", "1) Minu kodulinn", "2) Minu kool"]
     assert codes(read(tmp_path, [*CAPITALS, *essay], key="1,B\n2,A\n3,C\n4,A\n"))[3:] == [["key-doubt"]]
+
+
+def test_an_ornament_before_each_letter(tmp_path):
+    key = "1;♦ B;4;♦ C\n2;♦ A;5;♦ A\n3;♦ C;6;♦ B\n"
+    assert answers(read(tmp_path, SIX, key=key)) == SIX_ANSWERS
+
+
+def test_a_filled_box_in_each_row(tmp_path):
+    rows = (
+        f"Küsimus {n};" + ";".join("□■"[at == answer] for at in range(3)) for n, answer in enumerate(SIX_ANSWERS, 1)
+    )
+    assert answers(read(tmp_path, SIX, key="\n".join([";A);B);C)", *rows]))) == SIX_ANSWERS
+
+
+def test_versions_that_are_numbers_over_a_table_with_no_corner(tmp_path):
+    paper = [*SIX, *(line for n in (7, 8) for line in (f"{n}. Mis on {n}. linn?", *CAPITALS[1:4]))]
+    rows = (f"{n};{'CAB'[answer]};{'ABC'[answer]}" for n, answer in enumerate([*SIX_ANSWERS, 0, 2], 1))
+    assert answers(read(tmp_path, paper, key="\n".join([";201;202", *rows]), variant="202")) == [*SIX_ANSWERS, 0, 2]
+
+
+@pytest.mark.parametrize(("notes", "flags"), [(["#"] * 3, []), (["#", "# vt õpik", "# vt atlas"], ["key-doubt"])])
+def test_the_one_letter_of_an_entry_that_is_not_understood(tmp_path, notes, flags):
+    key = "".join(f"{n};{note} {letter} #\n" for n, note, letter in zip("123", notes, "BAC", strict=True))
+    reading = read(tmp_path, CAPITALS, key=key)
+    assert (answers(reading), codes(reading)) == ([1, 0, 2], [flags] * 3)
+
+
+def test_letters_past_the_last_option_doubt_the_questions_beside_them(tmp_path):
+    paper = [line.replace("Narva", f"Narva {at}") for at, line in enumerate(SIX)]
+    assert codes(read(tmp_path, paper, key="1,B\n2,D\n3,C\n4,D\n5,A\n6,B\n"))[::2] == [["option-count"]] * 3

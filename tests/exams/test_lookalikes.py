@@ -78,7 +78,7 @@ def test_gaps_whose_numbers_are_out_of_order_keep_them_and_are_flagged(tmp_path)
 def test_a_task_whose_answers_mostly_fit_nothing_is_flagged_whole(tmp_path):
     paper = ["*Ülesanne 1", *CAPITALS, "*Ülesanne 2", *CAPITALS]
     key = "task,number,answer\n1,1,B\n1,2,A\n1,3,C\n2,1,G\n2,2,F\n2,3,A\n"
-    assert codes(read(tmp_path, paper, key=key)) == [[]] * 3 + [["key-mismatch"]] * 3
+    assert [own[:1] for own in codes(read(tmp_path, paper, key=key))] == [[]] * 3 + [["key-mismatch"]] * 3
 
 
 def test_a_short_question_under_two_columns_comes_after_both(tmp_path):

@@ -13,12 +13,13 @@ from estdata.documents.gutters import (
     NAMED_NUMBER,
     Band,
     Rules,
+    are_last_lanes,
     bands_at,
     best_gutter,
     first_label,
     row_starts,
 )
-from estdata.documents.model import Column, Line, Page
+from estdata.documents.model import TICK_BOX, Column, Line, Page
 from estdata.documents.rows import rows_of
 
 __all__ = ["ENOUGH_EVIDENCE", "MIN_SPLITTABLE_WIDTH", "reading_order"]
@@ -124,7 +125,7 @@ def _storeys(band: Band) -> list[Band]:
     sides = (
         [[f for f in side if (f.base < low) is upper] for side in (band.left, band.right)] for upper in (True, False)
     )
-    return [Band(left, right, band.evidence) for left, right in sides]
+    return [Band(left, right, band.evidence if right else 0) for left, right in sides]
 
 
 def _above_level_questions(band: Band) -> float | None:
@@ -144,9 +145,10 @@ def _where_text_breaks_off(band: Band) -> float | None:
     """The left half ends in the middle of a sentence, and the right one goes on with it."""
     for above, below in pairwise(row_starts(band.left)) if band.right[0].text[0].islower() else ():
         low = above.base + 0.5 * above.size
-        is_gap = below.base - above.base > 2.4 * above.size and not any(low < f.base < below.top for f in band.right)
-        breaks_off = len(above.words) > 4 and above.text[-1].isalpha() and not above.bold and not first_label(above)
-        if is_gap and breaks_off and band.right[0].base < low < band.right[-1].base:
+        least = 2.4 if low < band.right[-1].base else 1.2 if first_label(below) else inf
+        is_gap = below.base - above.base > least * above.size and not any(low < f.base < below.top for f in band.right)
+        breaks_off = above.text.rstrip(",")[-1:].isalpha() and not above.bold and not first_label(above)
+        if is_gap and breaks_off and len(above.words) > 4 and band.right[0].base < low:
             ended = max((f for f in band.right if f.base < low), key=lambda f: (f.base, f.x0))
             if ended.text[-1] in ".!?" and not any(first_label(f) for f in band.right if f.base < low):
                 return low
@@ -157,6 +159,8 @@ def _could_be_column(band: Band, gutter: float | None) -> bool:
     """In a two-column document a right side needs no proof, unless it only completes the left side's rows."""
     if not band.left or not band.right or gutter is None:
         return bool(band.left or band.right)
+    if are_last_lanes(row_starts([f for f in band.right if f.text != TICK_BOX])):
+        return False
     starts_at_top = min(f.base for f in band.right) < min(f.base for f in band.left) + 0.5 * band.right[0].size
     return bool(band.evidence) or starts_at_top or _keeps_its_own_rows(band)
 

@@ -135,6 +135,8 @@ def row_starts(fragments: list[Line]) -> list[Line]:
 
 def first_label(fragment: Line) -> Label | None:
     label = label_of(fragment.words[0].text)
+    if label and label.kind == "tick" and fragment.words[1:] and (letter := label_of(fragment.words[1].text)):
+        return letter if letter.wrapper and letter.kind != "digit" else label
     if label and not label.wrapper and len(fragment.words) > 1 and fragment.words[1].text in "-–":
         return label._replace(wrapper="-")
     plain_word = label and not label.wrapper and label.kind != "tick" and len(fragment.words) > 1
@@ -147,7 +149,7 @@ def _evidence(band: Band, x: float) -> int:
     width = x - min(f.x0 for f in partners)
     evidence, entry, lettered = 0, None, False
     rows = row_starts(band.right)
-    if _are_last_lanes(rows) or _go_on_across(rows, partners):
+    if are_last_lanes(rows) or _go_on_across(rows, partners):
         return 0
     listed: set[Line] | None = None
     for row in rows:
@@ -183,7 +185,7 @@ def _evidence(band: Band, x: float) -> int:
     return evidence
 
 
-def _are_last_lanes(rows: list[Line]) -> bool:
+def are_last_lanes(rows: list[Line]) -> bool:
     """Whether these rows go on with many questions' options, and begin none."""
     names = []
     for label in filter(None, map(first_label, rows)):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, repeat
 
 from estdata.exams.draft import Draft
 from estdata.exams.keys.assign import has_letter
@@ -111,12 +111,13 @@ def _sharing_options(drafts: Sequence[Draft]) -> list[list[Draft]]:
 
 
 def _flag_short_lists(drafts: Sequence[Draft], lookup: Lookup) -> None:
-    """A letter past the end of a shared list shows that all of its questions lack options."""
-    for own in _sharing_options(drafts):
+    """A letter past the end of a shared list, or two past lists as long, show that all of them lack options."""
+    as_long = [list(own) for _, own in groupby(drafts, key=lambda draft: (draft.task, len(draft.options)))]
+    for own, enough in [*zip(_sharing_options(drafts), repeat(1)), *zip(as_long, repeat(2))]:
         last = own[0].options[-1].label if own[0].options else ""
         unfit = (lookup.entries[d].fields for d in own if d in lookup.entries and not lookup.meanings.get(d))
-        letters = (text.strip("().,;").upper() for fields in unfit for text in fields[:1])
-        if last.isalpha() and (past := [x for x in letters if len(x) == 1 and last < x <= "O"]):
+        letters = (re.split(r"[).,;:]", text.lstrip("("))[0].upper() for fields in unfit for text in fields[:1])
+        if last.isalpha() and len(past := [x for x in letters if len(x) == 1 and last < x <= "O"]) >= enough:
             for draft in (draft for draft in own if draft.answer is not None):
                 draft.flag("option-count", f"The key names {past[0]} in this task, but its options end at {last}.")
 

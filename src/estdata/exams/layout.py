@@ -106,6 +106,7 @@ class Layout:
         return re.compile(
             rf"\s?[(\[](?:[^\W\d]+\.? )?{amount}[)\]][.:]?"
             rf"|(?:^|(?<=[.?!:] )|(?<=\n))(?:{AT_MOST}|(?:{BLANK_LINE})? ?/ ?)?{amount}(?:\s*{BLANK_LINE})?$"
+            rf"| {BLANK_LINE} ?/ ?{amount}$"
         )
 
     def stem(self, lines: Sequence[Line]) -> str:

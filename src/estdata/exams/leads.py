@@ -116,8 +116,8 @@ class Leads:
         ]
         if not lead.announced and not any(d in cited or is_about(_asked(d), passage, 2) for d in drafts[:2]):
             if passage and not is_cover:
-                drafts[0].flag("passage", f"The text above it was not taken for its passage: {passage[:40]!r}.")
-            if layout.language.mentions(layout.text(layout.lines[span.start : span.stop][-3:]), "picture"):
+                self._share_in_doubt(lead, span, drafts)
+            elif layout.language.mentions(layout.text(layout.lines[span.start : span.stop][-3:]), "picture"):
                 self._share(Lead([], []), span[-3:], drafts[:MAX_QUESTIONS_A_PASSAGE])
             return
         if len(drafts) > MAX_QUESTIONS_A_PASSAGE:
@@ -132,6 +132,17 @@ class Leads:
         for draft in drafts[1:]:
             if draft not in cited and not is_about(_asked(draft), passage):
                 draft.flag("passage", "The paper does not say whether the passage above is for this question too.")
+
+    def _share_in_doubt(self, lead: Lead, span: range, drafts: Sequence[Draft]) -> None:
+        """A text that nothing ties to its questions may still be needed to answer them."""
+        are_few = len(drafts) <= MAX_QUESTIONS_A_PASSAGE / 2
+        is_a_part = (
+            are_few and drafts[0].number == "1" and self.layout.lines[max(span.start - bool(drafts[0].task), 0)].bold
+        )
+        drafts = drafts if are_few else drafts[:3]
+        self._share(lead, span, drafts)
+        for draft in () if is_a_part else drafts:
+            draft.flag("passage", "The paper does not say whether the text above is for this question.")
 
     def _share(self, lead: Lead, span: range, drafts: Sequence[Draft]) -> None:
         shared = lead.instruction + lead.passage

@@ -155,7 +155,7 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
             continue
         if bare and (
             (label.kind == "digit" and not distinct and not _counts_across(line))
-            or (before and before[::2] == label[::2] and _is_option_text(words, at))
+            or (before and before[::2] == label[::2] and ((at == 1 and not distinct) or _is_option_text(words, at)))
         ):
             continue
         ticked = starred or label == ("tick", "x", "") or (first < at and before is not None and before.name == "x")

@@ -22,11 +22,22 @@ def remove_markers_margin(pages: Sequence[Page]) -> None:
             if any(abs(short.x0 - x) < 0.5 for x in ruled) and not _is_crossed(short, page):
                 page.fragments = [f for f in page.fragments if f.x0 < short.x0 or not short.y0 < f.base < short.y1]
         right = max([widest, *(fragment.x1 for fragment in prose[page])])
-        edge = max(right + 4, 0.89 * page.width) if rule is None else rule - 1
-        beyond = [fragment for fragment in page.fragments if fragment.x0 > edge]
-        if rule is not None or (beyond and all(fragment.size < 0.8 * size for fragment in beyond)):
+        edge = rule - 1 if rule else _edge_of_small_print(page, right + 4, size)
+        if edge:
             page.fragments = [fragment for fragment in page.fragments if fragment.x0 <= edge]
-            page.shapes = [shape for shape in page.shapes if shape.x0 <= edge - 25 * (rule is None)]
+            slack = 0 if rule else 25 if edge >= 0.89 * page.width else 4
+            page.shapes = [shape for shape in page.shapes if shape.x0 <= edge - slack]
+
+
+def _edge_of_small_print(page: Page, right: float, size: float) -> float | None:
+    """Beyond the text's `right` end, small print is the marker's at the very edge, or further in if it counts."""
+    body = [f for f in page.fragments if f.x0 > max(right, 0.8 * page.width) and 0.06 < f.base / page.height < 0.94]
+    is_small = all(fragment.size < 0.8 * size for fragment in body)
+    if is_small and sum(fragment.words[0].text.isdecimal() for fragment in body) > 2:
+        return max(right, 0.8 * page.width)
+    edge = max(right, 0.89 * page.width)
+    beyond = [fragment for fragment in page.fragments if fragment.x0 > edge]
+    return edge if beyond and all(fragment.size < 0.8 * size for fragment in beyond) else None
 
 
 def _uprights(page: Page, left: float) -> list[Shape]:

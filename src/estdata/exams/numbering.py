@@ -197,7 +197,7 @@ def _number(index: int, lines: Sequence[Line], language: Language) -> Number | N
         and len(line.cells(0.9)) > 2
     ):
         return None  # a table for the tasks' scores
-    if rest and _names_a_range(path[0], rest.text, language):
+    if rest and _names_a_range(path[0], match["close"].strip(" .)") + rest.text, language):
         return None
     wrapper = (match["open"] + match["close"]).replace(" ", "").replace("*", "")
     number = Number(index, line, match["prefix"] + match["digits"], path, match["prefix"], keyword, wrapper, rest)

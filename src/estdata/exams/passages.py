@@ -205,7 +205,7 @@ def end_of_statement(layout: Layout, span: range) -> int:
 
 def _range_from(layout: Layout, text: str, first: int | None) -> int | None:
     """The last number of `5–8`, `5 to 8` or `5, 6 and 7`, if the first is `first`."""
-    link = rf"(?:[-–—,]|{layout.language.pattern('range')}|(?<= )[^\W\d][^\s\d.,:]{{0,3}}(?= ))"
+    link = rf"(?:[-–—,]|{layout.language.pattern('range')}|(?<= )(?![A-ZÀ-Þ][a-zß-ÿ])[^\W\d][^\s\d.,:]{{0,3}}(?= ))"
     span = (
         re.search(rf"(?<![\d.,])0*{first}\.?(?:, ?\d+)*\s?{link}\s?(?:\w+ )?[A-Z]?(\d{{1,3}})(?!\d)", text[:250])
         if first and str(first) in text

@@ -87,10 +87,16 @@ class BlockReader:
         if options.doubt:
             draft.flag("layout", options.doubt)
         end = self._read_tail(draft, range(options.end, span.stop))
-        if all(_PART_POINTS.search(option.text) for option in draft.options):
-            draft.options = []  # the parts of an open question, each with its own points
+        if all(_PART_POINTS.search(option.text) for option in draft.options) or self._only_sets_tasks(draft, run):
+            draft.options = []  # the parts of an open question
         draft.tentative = bool(draft.options) and self._may_be_open(draft, run, span.stop - end)
         return draft, end
+
+    def _only_sets_tasks(self, draft: Draft, run: Run) -> bool:
+        """Whether a task's heading has nothing under it but sentences, lettered unlike the paper's options."""
+        is_unusual = 4 * self.layout.styles[run.style] < len(self.layout.runs)
+        are_sentences = all(len(option.text.split()) > 4 and option.text[-1] in ".?!" for option in draft.options)
+        return is_unusual and are_sentences and not draft.question and len(self.layout.runs) > 12
 
     def offer_drawn_options(self, draft: Draft, span: range) -> None:
         """Options may be pictures, letters and all. They count if the key names one of the paper's usual letters."""

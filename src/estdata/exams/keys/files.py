@@ -17,7 +17,7 @@ from estdata.exams.keys.ranges import ranges_spelt_out
 from estdata.exams.keys.restated import Statements
 from estdata.exams.keys.ruled import top_aligned, versions_stacked
 from estdata.exams.keys.sheets import tidied
-from estdata.exams.keys.spelt_rows import parts_numbered, verdicts_as_letters
+from estdata.exams.keys.spelt_rows import parts_numbered, verdicts_as_letters, without_ornaments
 from estdata.exams.keys.tokens import DASHES, LETTER, number_of, rows_of_grid, tokenised
 from estdata.exams.keys.variants import Variant
 from estdata.files import DOCUMENT_SUFFIXES, readable
@@ -83,7 +83,7 @@ def entries_of(
 ) -> list[Entry]:
     """Letters with no numbers are a key only if there is exactly one for each question."""
     letters = [(row, word) for row in rows if all(LETTER.fullmatch(w.text) for w in row.words) for word in row.words]
-    spelt = parts_numbered(verdicts_as_letters(ranges_spelt_out(rows), language))
+    spelt = parts_numbered(verdicts_as_letters(ranges_spelt_out(without_ornaments(rows)), language))
     entries = read_entries(top_aligned(versions_stacked(spelt, language)), language, wanted, Statements(drafts))
     if not letters:
         joined = ((row, w) for row in rows if re.fullmatch("[A-H ]+", row.text) for w in row.words)

@@ -74,9 +74,10 @@ def _over_columns_of_letters(rows: Sequence[Line], language: Language) -> dict[L
     found = {}
     for at, row in enumerate(rows[:-MIN_ROWS]):
         below = rows[at + 1 : at + 1 + MIN_ROWS]
-        if len(row.words) < 3 or not number_of(below[0].words[0].text) or number_of(row.words[0].text):
+        has_corner = row.x0 < below[0].words[0].x1 + row.size or len(row.cells(0.9)) == len(below[0].words)
+        if len(row.words) < 2 or not number_of(below[0].words[0].text) or (has_corner and number_of(row.words[0].text)):
             continue
-        names = row.cells(0.9)[1:]
+        names = row.cells(0.9)[has_corner:]
         are_letters = all(len(own.words) == len(names) + 1 and all(map(is_letter, own.words[1:])) for own in below)
         varies = len({own.text.partition(" ")[2] for own in below}) > 2
         if len(names) > 1 and are_letters and varies and not any(role_of(name, language) for name in names):

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from estdata.documents.labels import fold_letters
 from estdata.exams.draft import Draft
 from estdata.exams.keys.assign import Address, T, address_of, assign, has_letter, short_address, stretches
 from estdata.exams.keys.entries import Entry
@@ -16,6 +17,7 @@ from estdata.languages import Language
 __all__ = ["Address", "Lookup", "T", "choose_version", "entry_meaning", "look_up"]
 
 _CODE = re.compile(r"[A-Z]*\d[\w./ ]*")
+_CAPITAL = re.compile(r"(?<![\w°])[A-HА-Е](?![\w'’])")
 _PHRASE = re.compile(r"((?:[^\W\d]{2,}[:.]? ){1,6}?(?:[^\w\s(]{1,2} )?)(\(?[A-Ha-h])(?:[.),]|$| [(–-])")
 
 
@@ -74,6 +76,7 @@ def look_up(drafts: Sequence[Draft], entries: Sequence[Entry], language: Languag
     for draft, entry in lookup.entries.items():
         if draft.options:
             lookup.meanings[draft] = entry_meaning(draft, entry, language, counts)
+    _take_lone_letters(lookup)
     _doubt_parts_taken_for_wholes(lookup, entries)
     repeated = Counter(address_of(entry) for entry in entries)
     if not lookup.entries and any(count > 1 for count in repeated.values()):
@@ -99,6 +102,23 @@ def _without_set_phrase(entries: Sequence[Entry]) -> Sequence[Entry]:
                 replace(e, fields=[e.fields[0][own[e].start(2) :], *e.fields[1:]]) if e in own else e for e in entries
             ]
     return entries
+
+
+def _take_lone_letters(lookup: Lookup) -> None:
+    """A key that is not understood may still have one letter in each entry, which is sure if all else is alike."""
+    found = {}
+    for draft in (draft for draft, meaning in lookup.meanings.items() if not meaning):
+        labels, text = [option.label for option in draft.options], " ".join(lookup.entries[draft].fields)
+        if len(letters := _CAPITAL.findall(text)) == 1 and (letter := fold_letters(letters[0])) in labels:
+            found[draft] = labels.index(letter), _CAPITAL.sub("", text)
+    if len(found) < max(3, 0.7 * len(lookup.meanings)) or len({index for index, _ in found.values()}) < 2:
+        return
+    frames = Counter(frame for _, frame in found.values())
+    for draft, (index, frame) in found.items():
+        doubt = (
+            None if 2 * frames[frame] > len(found) else "The key's entry was not understood; its one letter was taken."
+        )
+        lookup.meanings[draft] = Meaning([index], doubt=lookup.entries[draft].doubt or doubt)
 
 
 def _doubt_parts_taken_for_wholes(lookup: Lookup, entries: Sequence[Entry]) -> None:
@@ -190,7 +210,8 @@ def _listed_under_tasks(drafts: Sequence[Draft], entries: Sequence[Entry]) -> li
         parts = [
             part for part in re.split(r"\s*[,;]\s*" if re.search("[,;]", text) else r"\s+", text.rstrip(".")) if part
         ]
-        parts = list(text) if text.isalpha() and text.isupper() and len(text) == len(own) else parts
+        is_run_together = (text.isalpha() and text.isupper()) or (text.isdecimal() and own[0].options[0].label == "1")
+        parts = list(text) if is_run_together and len(text) == len(own) else parts
         if pairs:
             flipped = (own[0].number or "")[-1:].isdigit()
             made += [Entry(b.strip(",;."), [a], task) if flipped else Entry(a.upper(), [b], task) for a, b in pairs]
@@ -203,7 +224,7 @@ def _listed_under_tasks(drafts: Sequence[Draft], entries: Sequence[Entry]) -> li
 
 
 def _is_in_a_part(entry: Entry) -> bool:
-    return (entry.task or "").isalpha()
+    return (entry.task or "").isalpha() or entry.number[:1].isalpha()
 
 
 def _are_headings(parts: Sequence[str], draft: Draft) -> bool:
