@@ -1,5 +1,7 @@
 """Habits of exam boards' booklets: covers, the marker's margin, grids for the answers and texts set in columns."""
 
+import pytest
+
 from tests.exams.test_more_layouts import CITIES
 from tests.exams.test_neighbours import LISTS, MATCHING, PAIRS
 from tests.exams.test_task_forms import KEY, STEMS, asked, chosen
@@ -189,3 +191,55 @@ def test_a_row_of_boxed_options_crosses_the_usual_gutter(tmp_path):
     columns = ["\t\t".join(row) for row in zip(CAPITALS[:4], CAPITALS[4:8], strict=True)]
     reading = read(tmp_path, columns, [], draw=rows)
     assert [len(candidate.content.options) for candidate in reading.candidates] == [3, 3, 4, 4, 4, 4]
+
+
+def test_a_cross_at_the_right_edge_marks_the_answer(tmp_path):
+    paper = [f"{line}\t\t\t\tX" if line[3:] in CITIES else line for line in CAPITALS]
+    again = [line.replace("Mis on", "Kus on").replace("1.", "4.").replace("2.", "5.") for line in paper[:8]]
+    assert chosen(read(tmp_path, paper + again)) == [*CITIES, *CITIES[:2]]
+
+
+def test_a_row_of_options_whose_later_ones_are_not_set_apart(tmp_path):
+    reading = read(tmp_path, ["1. Kui suur on rõhk?", "A. 5 mmHg.\tB. 10 mmHg. C. 15 mmHg. D. 20 mmHg."])
+    assert reading.candidates[0].content.options == ["5 mmHg.", "10 mmHg.", "15 mmHg.", "20 mmHg."]
+
+
+def test_a_run_on_list_with_dashes_to_match(tmp_path):
+    numbered = [line.replace("A)", "1)").replace("B)", "2)").replace("C)", "3)") for line in CAPITALS]
+    task = [
+        "4. Ühenda riik ja pealinn.",
+        "A – Riia; B – Helsingi; C – Tallinn; D – Oslo",
+        "1) Eesti",
+        "2) Läti",
+        "3) Soome",
+    ]
+    reading = read(tmp_path, numbered + task, key="1,2\n2,1\n3,3\n4.1,C\n4.2,A\n4.3,B\n")
+    assert [text.rstrip(";") for text in chosen(reading)] == CITIES * 2
+
+
+def test_a_running_text_whose_later_gaps_begin_lines(tmp_path):
+    text = [
+        "Eesti pealinn on juba ammu (1) ________. Läti pealinnaks on aga hoopis",
+        "(2) ________. Soome pealinn asub teisel pool lahte ja selle nimi on",
+        "(3) ________.",
+    ]
+    paper = ["*Ülesanne 1. Täida lüngad.", *text, "", "Sõnad: Riia, Helsingi, Tallinn, Oslo"]
+    reading = read(tmp_path, paper, key="1,Tallinn\n2,Riia\n3,Helsingi\n")
+    assert (chosen(reading), asked(reading)[1]) == (CITIES, "Läti pealinnaks on aga hoopis [BLANK].")
+
+
+def test_a_task_may_go_back_to_the_text_of_the_one_before(tmp_path):
+    table = ["Väide\t\t\tÕige\tVale", "4. Tallinn on mere ääres.", "5. Riia on väike linn."]
+    paper = ["*Task 1. Read and choose.", *TEXT, "", *CAPITALS, "*Task 2. Read the text again. True or false?", *table]
+    reading = read(tmp_path, paper, key="1,B\n2,A\n3,C\n4,õige\n5,vale\n")
+    assert (contexts(reading), codes(reading)[3:]) == ([" ".join(TEXT)] * 5, [["passage"]] * 2)
+
+
+@pytest.mark.parametrize(("stem", "wire"), [("Mis on Eesti pealinn?", True), ("Mis linn on joonisel?", False)])
+def test_a_picture_of_nothing_but_boxes(tmp_path, stem, wire):
+    def boxes(page):
+        page.draw_rect((480, 112, 525, 127))
+        if wire:
+            page.draw_line((440, 119.5), (560, 119.5))
+
+    assert codes(read(tmp_path, [f"1. {stem}", *CAPITALS[1:]], key=KEY, draw=boxes)) == [["picture"], [], []]

@@ -113,3 +113,16 @@ def test_the_one_letter_of_an_entry_that_is_not_understood(tmp_path, notes, flag
 def test_letters_past_the_last_option_doubt_the_questions_beside_them(tmp_path):
     paper = [line.replace("Narva", f"Narva {at}") for at, line in enumerate(SIX)]
     assert codes(read(tmp_path, paper, key="1,B\n2,D\n3,C\n4,D\n5,A\n6,B\n"))[::2] == [["option-count"]] * 3
+
+
+def test_versions_under_bare_letters_in_a_table_that_goes_on_beside_itself(tmp_path):
+    paper = [line for n in range(1, 13) for line in (f"{n}. Mis on {n}. linn?", *CAPITALS[1:4])]
+    own, other = "BACCABXBACCA", "CBAABCABCABB"
+    rows = (f"{n + 1};{other[n]};{own[n]};{n + 7};{other[n + 6]};{own[n + 6]}" for n in range(6))
+    reading = read(tmp_path, paper[:24], paper[24:], key="\n".join(["Nr;A;B;Nr;A;B", *rows]), variant="B")
+    assert answers(reading) == [*SIX_ANSWERS, None, 1, 0, 2, 2, 0]
+
+
+def test_the_solution_of_an_open_part_chooses_no_option(tmp_path):
+    parts = ["4. Lõpeta võrrandid.", "a) Mg + O2 → ________", "b) Zn + HCl → ________"]
+    assert len(read(tmp_path, [*CAPITALS, *parts], key="1;B\n2;A\n3;C\n4;a) 2Mg + O2 → 2MgO\n").candidates) == 3

@@ -203,7 +203,7 @@ def _go_on_across(rows: list[Line], partners: list[Line]) -> bool:
     # Cards have their letters above their texts.
     letters = sorted((row for row in partners + rows if len(row.text) < 3), key=lambda row: (round(row.base), row.x0))
     names = "".join(row.text[0] for row in letters)
-    return len(names) > 3 and "ABCDEFGHIJKL".startswith(names) and rows[0] is letters[1]
+    return len(names) > 3 and names in "ABCDEFGHIJKL" and all(row in rows for row in letters[1::2])
 
 
 def _paired_lists(rows: list[Line], partners: list[Line]) -> set[Line]:

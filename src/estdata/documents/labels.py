@@ -50,6 +50,6 @@ def label_of(word: str) -> Label | None:
         return None
     if match[2].isdecimal():
         return Label("digit", str(int(match[2])), wrapper)
-    if not match[2].isalpha():
+    if not match[2].isalpha() or match[2].lower() == match[2].upper():  # without case, it is a whole word
         return None
     return Label("lower" if match[2].islower() else "upper", fold_letters(match[2]), wrapper)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import pairwise
 
+from estdata.documents.east_asian import UNSPACED
 from estdata.documents.labels import label_of
 from estdata.documents.model import DRAWN, TICK_BOX, Line, spell
 
@@ -14,7 +15,7 @@ _HYPHENS = "-‐\xad"
 _BROKEN = re.compile(r"([^\W\d_]+)[-‐\xad]$")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LIST_START = re.compile(r"[•▪◦–—-]|[IVX]{1,4}[.)]")
-SENTENCE_END = tuple('.?!:;…"”“»')
+SENTENCE_END = tuple('.?!:;…"”“»。？！：')
 
 
 class Prose:
@@ -48,8 +49,10 @@ class Prose:
                 joined = joined[:-1] + self._hyphen(broken[1], joined[-1], text) + text
             elif joined[-1] == "-" and joined[-2:-1].isdigit():
                 joined += text
+            elif self.starts_paragraph(above, below):
+                joined += "\n" + text
             else:
-                joined += ("\n" if self.starts_paragraph(above, below) else " ") + text
+                joined += text if UNSPACED.match(joined[-1]) and UNSPACED.match(text) else " " + text
         return unicodedata.normalize("NFC", joined.replace("\xad", ""))
 
     def starts_paragraph(self, above: Line, below: Line) -> bool:
@@ -58,7 +61,8 @@ class Prose:
         listed = bool((label and label.wrapper) or _LIST_START.fullmatch(first))
         ended = above.text.endswith(SENTENCE_END)
         if above.column is below.column and not self.close_below(above, below, 1.3):
-            return ended or listed or not first[0].islower()
+            is_spaced_out = above.words[-1].text.islower() and below.base - above.base < 2.2 * above.size
+            return ended or listed or not (first[0].islower() or (is_spaced_out and above.wraps_into(below)))
         if above.wraps_into(below):
             return ended and (listed or below.indent > above.indent + above.size > above.size * 0.5 > above.indent)
         return listed or (not first[0].islower() and (ended or above.x1 < above.column.right - 8 * above.size))

@@ -58,10 +58,14 @@ class FigureFinder:
             if (
                 shape.kind not in ignored
                 and look not in self._decoration
-                and _is_drawing(shape, column, lines, markers)
+                and (_is_drawing(shape, column, lines, markers) or _is_wired(shape, column))
             ):
                 loose.setdefault(column, []).append(shape)
         return Figures([(column, merged) for column, shapes in loose.items() for merged in _merged(shapes)])
+
+    def has_shapes(self, span: range) -> bool:
+        """Whether anything taller than a tick box is drawn here that the other questions do not have."""
+        return any(shape.height > 14 and look not in self._decoration for _, shape, look in self._shapes(span))
 
     def has_table(self, span: range) -> bool:
         edges = [s for _, s, look in self._shapes(span) if s.kind in ("rule", "box") and look not in self._decoration]
@@ -172,6 +176,20 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
     ink = sum((word.x1 - word.x0) * word.size for _, word in words)
     one_line = shape.height < 2.6 * word.size
     return not one_line and ink < (0.08 if shape.kind in ("box", "fill") else 0.2) * shape.width * shape.height
+
+
+def _is_wired(box: Shape, column: Column) -> bool:
+    """Whether a short line runs up to the middle of its side, as in a circuit or a block diagram."""
+    if box.kind != "box" or box.width > 150:
+        return False
+    middle = (box.y0 + box.y1) / 2
+    wires = (
+        s for s in column.page.shapes_between(middle - 1, middle + 1) if s.kind == "rule" and s.height < s.width < 220
+    )
+    return any(
+        box.x0 - 2.5 < wire.x1 < box.x1 + 150 and (wire.x0 < box.x0 - 5 or abs(wire.x0 - box.x1) < 2.5)
+        for wire in wires
+    )
 
 
 def _is_frame(shape: Shape, column: Column, words: list[tuple[Line, Word]], markers: Collection[Word]) -> bool:

@@ -9,7 +9,8 @@ from itertools import pairwise
 from math import inf
 from string import ascii_uppercase
 
-from estdata.documents.model import Line
+from estdata.documents.drawings import CROSSES
+from estdata.documents.model import Line, Word
 from estdata.documents.prose import Prose
 from estdata.exams.lanes import unfolded
 from estdata.exams.markers import MAX_OPTIONS, Marker, Run, find_runs
@@ -125,6 +126,14 @@ class Layout:
     def _points_come_last(self) -> bool:
         ends = ((line.text, self._last_points.search(line.text[-20:])) for line in self.lines)
         return sum(bool(end and text[: -len(end[0])].endswith((".", "?"))) for text, end in ends) > 1
+
+    @cached_property
+    def margin_crosses(self) -> set[Word]:
+        """The crosses down one lane at the right, far from the text, that mark the answers."""
+        ends = [line for line in self.lines if line.text[-1] in CROSSES and line.x1 > 0.75 * line.page.width]
+        crosses = [cells[-1].words[0] for line in ends if len((cells := line.cells(2))[-1].text) == 1]
+        in_one_lane = len(crosses) > 4 and max(word.x0 for word in crosses) - min(word.x0 for word in crosses) < 5
+        return set(crosses) if in_one_lane else set()
 
     @cached_property
     def stated_answer(self) -> re.Pattern[str]:

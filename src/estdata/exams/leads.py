@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import groupby, pairwise, takewhile
 
 from estdata.documents.model import Line
 from estdata.exams.draft import Draft
@@ -24,6 +24,7 @@ from estdata.exams.tasks.gaps import GapText
 from estdata.items import BLANK
 
 MAX_QUESTIONS_A_PASSAGE = 12
+FEW_QUESTIONS = 7
 
 
 @dataclass
@@ -78,7 +79,8 @@ class Leads:
         elif lead.last is not None:
             self._share(lead, span, drafts if lead.announced else [])
         else:
-            self._share_by_wording(lead, span, drafts, is_cover=opens and section.kind == "paper")
+            is_cover = opens and section.kind == "paper" and not _opens_with_title(layout, lead.passage)
+            self._share_by_wording(lead, span, drafts, is_cover)
 
     def _hand_on_passage(self, lead: Lead, span: range, drafts: Sequence[Draft], task: str | None, opens: bool) -> None:
         """A task's passage holds until the next one, also for a table among its questions."""
@@ -89,6 +91,17 @@ class Leads:
         heirs = [d for d in drafts if d.options and d.context is None and (d.shared or not is_new)]
         if lead.passage and heirs:
             self._share(lead, span, heirs)
+
+    def recall_passages(self, drafts: Sequence[Draft]) -> None:
+        """A task that speaks of a text and has none may go back to the one of the task before it."""
+        tasks = [list(own) for _, own in groupby((d for d in drafts if d.options), key=lambda draft: draft.task)]
+        for before, own in pairwise(tasks):
+            instruction, is_led, _ = own[0].question.partition("\n")
+            is_cited = is_led and self.layout.language.mentions(instruction, "text")
+            if is_cited and before[-1].context and not any(draft.context for draft in own):
+                for draft in own:
+                    draft.context, draft.shared = before[-1].context, draft.shared + before[-1].shared
+                    draft.flag("passage", "It speaks of a text, which was taken from the task before it.")
 
     def attach_to_tasks(self, span: range, drafts: Sequence[Draft]) -> None:
         """A passage between two tasks is for the tasks that it names, or else for those that speak of it."""
@@ -135,10 +148,9 @@ class Leads:
 
     def _share_in_doubt(self, lead: Lead, span: range, drafts: Sequence[Draft]) -> None:
         """A text that nothing ties to its questions may still be needed to answer them."""
-        are_few = len(drafts) <= MAX_QUESTIONS_A_PASSAGE / 2
-        is_a_part = (
-            are_few and drafts[0].number == "1" and self.layout.lines[max(span.start - bool(drafts[0].task), 0)].bold
-        )
+        are_few = len(drafts) <= FEW_QUESTIONS
+        # Under a title of its own, or a part's, it is plainly for the few questions up to the next one.
+        is_a_part = are_few and (lead.passage[0].bold or (bool(drafts[0].task) and drafts[0].number == "1"))
         drafts = drafts if are_few else drafts[:3]
         self._share(lead, span, drafts)
         for draft in () if is_a_part else drafts:
@@ -159,6 +171,13 @@ class Leads:
         for draft in drafts:
             draft.context, draft.shared = self.layout.text(lead.passage) or None, draft.shared + shared
             figures.flag(draft, "Its passage")
+
+
+def _opens_with_title(layout: Layout, passage: Sequence[Line]) -> bool:
+    """Whether, past the first page, one bold line stands over a text that gives no instructions."""
+    if len(passage) < 3 or passage[0].page.number == 1 or not passage[0].bold:
+        return False
+    return not passage[1].bold and not is_instruction(layout, layout.text(passage[1:3]))
 
 
 def _asks_for_writing(lines: Sequence[Line]) -> bool:

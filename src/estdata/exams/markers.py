@@ -139,7 +139,7 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
             and label.kind != "tick"
             and following
             and following.text in "-–—="
-            and leads
+            and (leads or words[at - 1].text[-1] in ";,")
             and (at == 0 or following.text != "=")
         ):
             spaced = at + 2 < len(words) and words[at + 2].x0 - following.x1 > 0.1 * word.size
@@ -308,6 +308,7 @@ def _may_follow(chosen: list[Marker], marker: Marker) -> bool:
         return True
     flowing = len(chosen) == 1 or any(not other.leads for other in chosen[1:]) or ")" in marker.label.wrapper
     flowing |= not marker.label.wrapper and marker.index == previous.index  # its font has set it apart
+    flowing |= marker.index == chosen[0].index and marker.line.words[marker.first - 1].text[-1] in ".;"
     has_text = marker.index > previous.index or marker.first > previous.text_from or ")" in marker.label.wrapper
     return flowing and has_text and marker.index - previous.index <= (2 if marker.label.kind != "digit" else 1)
 

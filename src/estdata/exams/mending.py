@@ -8,9 +8,9 @@ from itertools import groupby, pairwise
 from estdata.documents.labels import Label, label_of
 from estdata.documents.model import Line, Word
 
-_GLUED = re.compile(r"([*+►▶➤]?)(\(?[^\W_]\)|[A-Ha-h]\.(?=[^\W_][^.]|\d)|[☐□☒☑○⊠◯❑\uf000-\uf0ff])(?=[^.,;:)]|$)")
+_GLUED = re.compile(r"([*+►▶➤]?)(\(?[^\W_]\)|[A-Ha-h]\.(?=[^\W_][^.]|\d)|[☐□☒☑○⊠◯❑①-⑮\uf000-\uf0ff])(?=[^.,;:)]|$)")
 _MAY_BE_DAMAGED = re.compile(
-    r" (?:[)\].](?:-| |$)|[*+►▶➤]\S{1,4} |[*+►▶➤]?(?:\(?\w\)|[A-Ha-h]\.|[☐□☒☑○⊠◯❑\uf000-\uf0ff])\S)"
+    r" (?:[)\].](?:-| |$)|[*+►▶➤]\S{1,4} |[*+►▶➤]?(?:\(?\w\)|[A-Ha-h]\.|[☐□☒☑○⊠◯❑①-⑮\uf000-\uf0ff])\S)"
 )
 _DIGITS_IN_BOXES = re.compile(r"\d \d(?: \. \d)?(?= [^\W\d])")
 MISREAD_AS = {
@@ -51,7 +51,11 @@ def separate_labels(line: Line) -> Line:
             words[-1] = replace(words[-1], text=words[-1].text + text, x1=word.x1)
         elif text[0] in "*+►▶➤" and leads and not text[1:].isdecimal() and label_of(text[1:]):
             words += word.split(1)
-        elif not text[:4].isalnum() and (glued := _GLUED.match(text)) and (leads or glued[2][-1] != "."):
+        elif (
+            (not text[:4].isalnum() or "①" <= text[0] <= "⑮")
+            and (glued := _GLUED.match(text))
+            and (leads or glued[2][-1] != ".")
+        ):
             for end in (len(glued[1]), len(glued[2])):
                 if 0 < end < len(word.text):
                     head, word = word.split(end)

@@ -56,9 +56,11 @@ class _Reader:
                 block.end += 1
             self._recentre()
         for marker, pieces in self.pieces.items():
+            crosses = [piece for piece in pieces if len(pieces) > 1 and piece.words[0] in self.layout.margin_crosses]
+            pieces[:] = [piece for piece in pieces if piece not in crosses]
             text = " ".join((self.layout.text(pieces) or self._only_points(pieces)).split("\n"))
             unmarked = _TRAILING_MARK.sub("", text) if len(text) > 1 and not _MARK_SIGNS.isdisjoint(text) else text
-            ticked = marker.ticked or (unmarked != text and "*" not in text)
+            ticked = marker.ticked or bool(crosses) or (unmarked != text and "*" not in text)
             label = "" if marker.label.kind == "tick" else marker.label.name
             label = marker.word.text.strip("()").upper() if "i" in marker.label.wrapper else label
             block.options.append(Option(label, unmarked if ticked else text, pieces, marker.word, ticked))

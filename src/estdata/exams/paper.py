@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from estdata.documents.columns import reading_order
 from estdata.documents.drawings import spell_out_drawings
+from estdata.documents.east_asian import with_plain_labels
 from estdata.documents.furniture import remove_furniture
 from estdata.documents.model import Line, Page
 from estdata.exams.answer_room import remove_answer_boxes, remove_answer_grids
@@ -80,6 +81,8 @@ class Paper:
 
 def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     """The questions, with no answers yet. This consumes the pages: their furniture is taken out."""
+    for page in pages:
+        page.fragments = with_plain_labels(page.fragments)
     stating = (f for page in pages for f in page.fragments if ":" in f.text or _MAY_TEACH.search(f.text))
     language = with_learned_words(language, stating)
     numbered = language.pattern("question", "task")

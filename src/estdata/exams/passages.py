@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from estdata.documents.east_asian import UNSPACED
 from estdata.documents.model import Line
 from estdata.documents.prose import SENTENCE_END
 from estdata.exams.layout import ONLY_BLANKS, Layout
@@ -35,7 +36,7 @@ def paragraphs(layout: Layout, lines: Sequence[Line]) -> list[list[Line]]:
 
 
 def word_count(lines: Sequence[Line]) -> int:
-    return sum(len(line.words) for line in lines)
+    return sum(len(line.words) + len(UNSPACED.findall(line.text)) // 2 for line in lines)
 
 
 def split_task_lead(layout: Layout, lines: Sequence[Line], opens: bool = True) -> Lead:
@@ -205,7 +206,9 @@ def end_of_statement(layout: Layout, span: range) -> int:
 
 def _range_from(layout: Layout, text: str, first: int | None) -> int | None:
     """The last number of `5–8`, `5 to 8` or `5, 6 and 7`, if the first is `first`."""
-    link = rf"(?:[-–—,]|{layout.language.pattern('range')}|(?<= )(?![A-ZÀ-Þ][a-zß-ÿ])[^\W\d][^\s\d.,:]{{0,3}}(?= ))"
+    link = (
+        rf"(?:[-–—,~～〜至]|{layout.language.pattern('range')}|(?<= )(?![A-ZÀ-Þ][a-zß-ÿ])[^\W\d][^\s\d.,:]{{0,3}}(?= ))"
+    )
     span = (
         re.search(rf"(?<![\d.,])0*{first}\.?(?:, ?\d+)*\s?{link}\s?(?:\w+ )?[A-Z]?(\d{{1,3}})(?!\d)", text[:250])
         if first and str(first) in text

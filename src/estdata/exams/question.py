@@ -80,6 +80,12 @@ class BlockReader:
         draft = Draft(number, layout.stem(stem), options.options, layout.lines[span.start : options.end])
         draft.stated = printed
         figures.flag(draft)
+        if (
+            not draft.flags
+            and self.figures.has_shapes(range(span.start, options.end))
+            and layout.language.mentions(draft.question, "picture")
+        ):
+            draft.flag("picture", "It speaks of a picture, and something is drawn in it.")
         if not draft.flags and _side_by_side(stem):
             draft.flag("table", "The question has text side by side, which may have been read in the wrong order.")
         if not draft.flags and 2 * sum(map(_has_cells, options.options)) > len(options.options):

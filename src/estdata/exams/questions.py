@@ -71,6 +71,7 @@ def _attach_leads(leads: Leads, sections: list[Section], found: list[list[_Found
         start = max(section.span.start, items[-1].span.stop if items else 0)
         later = [draft for own in found[order + 1 :] for item in own for draft in item.drafts]
         leads.attach_to_tasks(range(start, section.span.stop), later)
+    leads.recall_passages([draft for items in found for item in items for draft in item.drafts])
 
 
 @dataclass

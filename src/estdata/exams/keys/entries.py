@@ -294,7 +294,8 @@ class _Reader:
         if len(self.versions) < 2:
             cells = [cell for cell in cells if self.header.role_above(cell) == "answer"] or cells
         number = number_of(label.text) or fold_letters(label.text.strip("().-–:"))
-        entry = Entry(number, list(map(self.header.field, cells)), task, row=row, place=place, cells=cells, label=label)
+        fields = [self.header.field(cell, is_grid=len(self.versions) < 2) for cell in cells]
+        entry = Entry(number, fields, task, row=row, place=place, cells=cells, label=label)
         words = [word for cell in cells for word in cell.words]
         letters = [word for word in words if is_letter(word)] if len(words) != len(self.versions) else []
         if (styled := styled_letters(letters, row.page)) is not None:

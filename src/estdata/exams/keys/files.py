@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from estdata.cache import Cache
+from estdata.documents.east_asian import with_plain_labels
 from estdata.documents.load import read_document
 from estdata.documents.model import Column, Line, Page
 from estdata.documents.rows import rows_of
@@ -17,7 +18,7 @@ from estdata.exams.keys.ranges import ranges_spelt_out
 from estdata.exams.keys.restated import Statements
 from estdata.exams.keys.ruled import top_aligned, versions_stacked
 from estdata.exams.keys.sheets import tidied
-from estdata.exams.keys.spelt_rows import parts_numbered, verdicts_as_letters, without_ornaments
+from estdata.exams.keys.spelt_rows import halves_stacked, parts_numbered, verdicts_as_letters, without_ornaments
 from estdata.exams.keys.tokens import DASHES, LETTER, number_of, rows_of_grid, tokenised
 from estdata.exams.keys.variants import Variant
 from estdata.files import DOCUMENT_SUFFIXES, readable
@@ -45,7 +46,7 @@ def load_key(path: Path, name: str, lang: str, cache: Cache | None = None, threa
     if path.suffix.lower() in DOCUMENT_SUFFIXES:
         pages = read_document(path, lang, cache, threads).pages
         for page in pages:
-            page.file = name
+            page.file, page.fragments = name, with_plain_labels(page.fragments, in_key=True)
         return Key(name, pages)
     with readable(path):
         if path.stat().st_size > MAX_TABLE_BYTES:
@@ -54,7 +55,7 @@ def load_key(path: Path, name: str, lang: str, cache: Cache | None = None, threa
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         # One after another, so that two sheets of answers are seen as two versions and neither is picked silently.
         grids = [list(enumerate(cells for grid in grids for _, cells in grid))]
-    return Key(name, sheets=[rows_of_grid(grid) for grid in grids])
+    return Key(name, sheets=[with_plain_labels(rows_of_grid(grid), in_key=True) for grid in grids])
 
 
 def page_rows(lines: Sequence[Line], pages: Sequence[Page]) -> list[Line]:
@@ -83,7 +84,8 @@ def entries_of(
 ) -> list[Entry]:
     """Letters with no numbers are a key only if there is exactly one for each question."""
     letters = [(row, word) for row in rows if all(LETTER.fullmatch(w.text) for w in row.words) for word in row.words]
-    spelt = parts_numbered(verdicts_as_letters(ranges_spelt_out(without_ornaments(rows)), language))
+    spelt = halves_stacked(ranges_spelt_out(without_ornaments(rows)))
+    spelt = parts_numbered(verdicts_as_letters(spelt, language))
     entries = read_entries(top_aligned(versions_stacked(spelt, language)), language, wanted, Statements(drafts))
     if not letters:
         joined = ((row, w) for row in rows if re.fullmatch("[A-H ]+", row.text) for w in row.words)

@@ -14,6 +14,8 @@ from estdata.exams.draft import Option
 from estdata.languages import Language
 
 _LEADING_LABEL = re.compile(r"[(\[]?([^\W\d_]|\d{1,2}|[iv]{2,4}(?=\)))(?:([)\].:]+|\s[-–—])\s*|\s+)(\S.*)", re.DOTALL)
+_BY_PLACE = str.maketrans("АБВГДЕСΑΒΓΔΕ", "ABCDEFCABCDE")
+"""Cyrillic and Greek letters as the Latin ones in their places: the third of those looks like the second of ours."""
 NEAR = 88
 
 
@@ -50,6 +52,8 @@ def meaning_of(text: str, options: Sequence[Option], language: Language, numbers
         names = dict(zip(ascii_uppercase, range(len(options)), strict=False)) | names
     bare = fold_letters(text.strip("()[].:* "))
     labelled = bool(options and options[0].label)
+    if labels[:1] == ["1"] or not labelled:
+        bare = text.strip("()[].:* ").upper().translate(_BY_PLACE) if len(bare) == 1 else bare
     if bare in names and (labelled or not (_by_text(text, options) or _by_verdict(text, options, language))):
         return Meaning([names[bare]], doubt="The key has a footnote on this answer." if "*" in text else None)
     by_text = _by_text(text, options)
@@ -128,6 +132,8 @@ def _by_label_and_text(text: str, options: Sequence[Option], names: dict[str, in
         return Meaning(annulled=True)
     if not named and re.search(rf"[;,.] \(?{chr(ord(match[1][0]) + 1)}\) \w", match[3]):
         return Meaning()  # the answers to the parts of an open question
+    if not named and "___" in options[names[name]].text[-12:].replace(".", "_"):
+        return Meaning()  # what is to be written on an open part's line
     explained = match[2] or match[3][0].isupper() or match[3][0] in "(" or match[3].split()[0].isdigit()
     if re.match(rf"(?:{language.pattern('conjunction')} |[,/] ?)?\(?[A-H]\b[).]?(?: |$)", match[3]) and not named:
         return Meaning([names[name]], doubt=f"The key may name more than one option: {text[:30]!r}.")

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise, takewhile
 
 from estdata.documents.labels import fold_letters, label_of
@@ -14,6 +15,30 @@ from estdata.languages import Language
 MIN_GRID_ROWS = 5
 _ORNAMENT = re.compile(r"[♦◆◊•·▪►▶▸➤➢⇒➔\ue000-\uf8ff]")
 _LETTERED_PART = re.compile(r"(\d{1,2})\.?([a-h])[.)]?")
+
+
+def halves_stacked(rows: Sequence[Line]) -> list[Line]:
+    """A table of several letters to each number may go on beside itself, under the same headings."""
+    for at, header in enumerate(rows):
+        cells = header.cells(0.9)
+        names = [cell.text for cell in cells]
+        width = names.index(names[0], 1) if names[0] in names[1:] else 0
+        if width < 3 or names != names[:width] * (len(names) // width):
+            continue
+        table = list(takewhile(partial(_is_numbers_with_letters, width=width), rows[at + 1 :]))
+        if len(table) >= MIN_GRID_ROWS:
+            stacked = []
+            for first in range(0, len(cells), width):
+                stacked.append(header.part([word for cell in cells[first : first + width] for word in cell.words]))
+                stacked += [row.part(row.words[first : first + width]) for row in table if row.words[first:]]
+            return [*rows[:at], *stacked, *halves_stacked(rows[at + 1 + len(table) :])]
+    return list(rows)
+
+
+def _is_numbers_with_letters(row: Line, width: int) -> bool:
+    return len(row.words) % width == 0 and all(
+        is_letter(word) if at % width else number_of(word.text) for at, word in enumerate(row.words)
+    )
 
 
 def parts_numbered(rows: Sequence[Line]) -> list[Line]:

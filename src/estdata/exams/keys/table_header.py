@@ -70,9 +70,9 @@ class TableHeader:
             return False
         return self.role_above(word) is None and self.cells[0].x1 < word.x0 < self.cells[roles.index("answer")].x0
 
-    def field(self, cell: Line) -> str:
-        """A cross in a grid stands for its column's heading."""
-        if self.cells and is_cross(cell.text) and not self.role_above(cell):
+    def field(self, cell: Line, is_grid: bool = True) -> str:
+        """A cross in a grid stands for its column's heading. Under a version's letter it annuls the question."""
+        if is_grid and self.cells and is_cross(cell.text) and not self.role_above(cell):
             heading = min(self.cells, key=lambda heading: distance(heading, cell)).text
             return cell.text if any(variants_in(heading, self.language)) else heading
         return " ".join(word.text for word in cell.words)

@@ -35,6 +35,8 @@ def read_sentences_with_bank(task: Task) -> TaskReading | None:
         return None
     if layout.lines.index(entries[0].whole[0]) < layout.lines.index(used[0]) < layout.lines.index(entries[-1].whole[0]):
         return None  # the first sentence's own choices
+    if entries[0].number not in ("0", "1", "a", "A") and UNNUMBERED.search(lines[start - 1].text):
+        return None  # a running text, whose later gaps happen to begin lines
     top = min(layout.lines.index(line) for line in (used[0], lines[start]))
     questions = [(entry, UNNUMBERED.sub(BLANK, text), bank) for entry, text in zip(entries, texts, strict=True)]
     drafts = task.drafts(top, questions)

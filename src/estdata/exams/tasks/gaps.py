@@ -3,7 +3,7 @@
 import re
 from itertools import count
 
-from estdata.documents.labels import label_of
+from estdata.documents.labels import fold_letters, label_of
 from estdata.documents.model import Line
 from estdata.exams.draft import Option
 from estdata.exams.layout import BLANK_LINE
@@ -88,7 +88,8 @@ def _option_table(task: Task) -> tuple[int, int, dict[str, list[Option]]] | None
             word for word in lines[index].words if (label := label_of(word.text)) and label.kind in ("upper", "lower")
         ]
         names = [label.name for word in heads if (label := label_of(word.text))]
-        if len(heads) < 2 or "".join(names) != "ABCDEFGH"[: len(heads)] or lines[index].words[-len(heads) :] != heads:
+        in_order = any(fold_letters(letters).startswith("".join(names)) for letters in ("ABCDEFGH", "АБВГДЕ", "ΑΒΓΔΕ"))
+        if len(heads) < 2 or not in_order or lines[index].words[-len(heads) :] != heads:
             continue
         below = [line for line in lines[index + 1 : task.span.stop] if line.text != lines[index].text]
         if entries := numbered_entries(task.layout, below):

@@ -60,13 +60,15 @@ class GapText:
         parts = [text[start : gap.start()] for start, gap in zip(ends, gaps, strict=False)] + [text[ends[-1] :]]
         # A gap's number at the start of a line begins no paragraph.
         parts = [re.sub(r"(?<![.?!:…\"”“»])\n$|^\n(?=[^\W\dA-ZÀ-ÞŠŽ])", " ", part) for part in parts]
-        inside = {_dots(gap[0]) for gap, after in zip(gaps, parts[1:], strict=True) if re.match(r" [a-zß-ÿšž]", after)}
+        inside = {
+            _dots(gap[0]) for gap, after in zip(gaps, parts[1:], strict=True) if re.match(r" [a-zß-ÿšžа-я]", after)
+        }
         for at, gap in enumerate(gaps):
             # A row of dots swallows the full stop after it; where the rows are all as long, the count shows it.
             if (
                 gap[0].endswith(".")
                 and inside != {_dots(gap[0])}
-                and re.match(r"\s+[A-ZÀ-ÞŠŽ]|\s*$", parts[at + 1])
+                and re.match(r"\s+[A-ZÀ-ÞŠŽА-Я]|\s*$", parts[at + 1])
                 and re.search(r"[^\W\d],?\s*$", parts[at])
             ):
                 parts[at + 1] = "." + parts[at + 1]

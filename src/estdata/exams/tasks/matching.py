@@ -99,7 +99,7 @@ def _may_hold_two_lists(task: Task) -> bool:
         or any(
             len(lines[marker.index].cells()) > 1 for run in task.runs if run.last > run.start for marker in run.markers
         )
-        or len(task.runs) == 2
+        or 2 in (len(task.runs), len(task.layout.runs_in(task.span)))
     )
 
 

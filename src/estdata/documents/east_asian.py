@@ -1,0 +1,49 @@
+"""Chinese, Japanese and Korean labels and numbers, as words in the forms that other scripts give them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from estdata.documents.model import Line, Word
+
+UNSPACED = re.compile(r"[\u3001-\u30ff\u3400-\u9fff\uff01-\uff5e]")
+"""The characters of scripts that put no spaces between words."""
+_ANY = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
+_NARROW = {code: code - 0xFEE0 for first, last in ("０９", "ＡＺ", "ａｚ") for code in range(ord(first), ord(last) + 1)}
+_QUESTION = "問題|問|问题|문"
+_NUMBER = re.compile(rf"(?:{_QUESTION})(\d{{1,3}})[.．、]?(?![\dのでと～])|第(\d{{1,3}})[問题題][.．、]?(?![至～])")
+_NUMBER_IN_KEY = re.compile(rf"{_NUMBER.pattern}|(\d{{1,3}})번$")
+_LABEL = re.compile(r"[（(](\d\d?|[A-Ha-h])[）)]|(\d{1,3}|[A-H])(?:[．、](?!\d)|\.(?=[^\x00-\x7f]))")
+
+
+def with_plain_labels(lines: list[Line], in_key: bool = False) -> list[Line]:
+    """`問１` becomes `1.`, and `（２）東京` the two words `(2)` and `東京`. Only a key has numbers inside a line."""
+    if not _ANY.search("".join([line.text for line in lines[:12]])):
+        return lines
+    return [line.part(list(_words(line, in_key))) for line in lines]
+
+
+def _words(line: Line, in_key: bool) -> Iterator[Word]:
+    for at, word in enumerate(_narrow_words(line)):
+        if found := (_NUMBER_IN_KEY if in_key else _NUMBER).match(word.text) if in_key or not at else None:
+            label = f"{found[found.lastindex or 0]}."
+        elif found := _LABEL.match(word.text):
+            label = f"({found[1]})" if found[1] else f"{found[2]}."
+        if found and found.end() < len(word.text):
+            head, rest = word.split(found.end())
+            yield from (replace(head, text=label), rest)
+        else:
+            yield replace(word, text=label) if found else word
+
+
+def _narrow_words(line: Line) -> list[Word]:
+    """Digits and letters come in a font of their own, which cuts the word that they are in."""
+    words: list[Word] = []
+    for word in line.words:
+        text = word.text.translate(_NARROW)
+        is_number = len(words) == 1 and text[0].isdigit() and re.fullmatch(_QUESTION, words[0].text)
+        if words and (is_number or (word.glued and word.size == words[-1].size)):
+            words[-1] = replace(words[-1], text=words[-1].text + text, x1=word.x1)
+        else:
+            words.append(replace(word, text=text))
+    return words

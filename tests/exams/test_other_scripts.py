@@ -1,0 +1,52 @@
+"""Labels, numbers and keys in scripts other than the Latin one."""
+
+import pytest
+
+from tests.exams.test_task_forms import asked, chosen
+from tests.support.pages import answers, codes, read
+
+STEMS = ["日本の首都はどこか。", "中国の首都はどこか。", "英国の首都はどこか。"]
+OPTIONS = ["北京", "東京", "倫敦"]
+
+
+def paper(numbers, labels):
+    options = [label + text for label, text in zip(labels, OPTIONS, strict=True)]
+    return [line for number, stem in zip(numbers, STEMS, strict=True) for line in (number + stem, *options)]
+
+
+@pytest.mark.parametrize(
+    "numbers", [["問 １ ", "問 ２ ", "問 ３ "], ["１．", "２．", "３．"], ["第1問 ", "第2問 ", "第3問 "]]
+)
+@pytest.mark.parametrize("labels", [["（１）", "（２）", "（３）"], "①②③"])
+def test_full_width_and_glued_labels(tmp_path, numbers, labels):
+    reading = read(tmp_path, paper(numbers, labels), key="問題番号,問1,問2,問3\n正解,2,1,3\n")
+    assert (asked(reading), chosen(reading), codes(reading)) == (STEMS, ["東京", "北京", "倫敦"], [[]] * 3)
+
+
+def test_a_korean_counter_is_a_number_in_the_key_alone(tmp_path):
+    lines = [line for n in "123" for line in (f"{n}. 비상 채널은 몇 번인가?", "① 6번", "② 10번", "③ 16번")]
+    assert chosen(read(tmp_path, lines, key="과목,1번,2번,3번\n항해,3,1,2\n")) == ["16번", "6번", "10번"]
+
+
+def test_unspaced_lines_join_with_no_space_and_a_counter_is_no_option(tmp_path):
+    first = paper(["1. ", "2. ", "3. "], ["(A)", "(B)", "(C)"])[:9]
+    first[8:] = ["3. 英国の首都であり、テムズ川の岸にある古くから栄えた大き", "な都市はどこか。"]
+
+    def footers(page):
+        for number, own in enumerate(page.parent, 1):
+            own.insert_text((260, 820), f"第 {number} 頁，共 2 頁", fontname="china-t", fontsize=8)
+
+    reading = read(tmp_path, first, ["(A)北京", "(B)東京", "(C)倫敦"], draw=footers)
+    assert asked(reading)[2] == "英国の首都であり、テムズ川の岸にある古くから栄えた大きな都市はどこか。"
+
+
+def test_a_cyrillic_letter_names_an_unlabelled_option_by_its_own_alphabet(tmp_path):
+    lines = [line for n in "123" for line in (f"{n}. Где столица {n}?", "☐ Тарту", "☐ Нарва", "☐ Таллин")]
+    assert answers(read(tmp_path, lines, key="1,В\n2,А\n3,Б\n")) == [2, 0, 1]
+
+
+def test_a_table_of_gaps_options_under_cyrillic_letters(tmp_path):
+    text = ["*Ülesanne 1. Täida lüngad.", "Он давно увлекается (1) …………. Мартин часто (2) ………… на новой гитаре."]
+    table = ["\tА\tБ\tВ", "1.\tмузыке\tмузыку\tмузыкой", "2.\tиграю\tиграет\tиграют"]
+    reading = read(tmp_path, [*text, "", *table], key="1,В\n2,Б\n")
+    assert (asked(reading)[0], chosen(reading)) == ("Он давно увлекается [BLANK].", ["музыкой", "играет"])
