@@ -2,10 +2,11 @@
 
 import pytest
 
+from estdata.exams.read import read_paper
 from tests.exams.test_more_layouts import CITIES
 from tests.exams.test_neighbours import LISTS, MATCHING, PAIRS
 from tests.exams.test_task_forms import KEY, STEMS, asked, chosen
-from tests.support.pages import CAPITALS, codes, read, write
+from tests.support.pages import CAPITALS, codes, make_pdf, read, write
 
 TEXT = [
     "Eesti pealinn Tallinn asub Soome lahe ääres ja selle vanalinn on väga kuulus.",
@@ -243,3 +244,60 @@ def test_a_picture_of_nothing_but_boxes(tmp_path, stem, wire):
             page.draw_line((440, 119.5), (560, 119.5))
 
     assert codes(read(tmp_path, [f"1. {stem}", *CAPITALS[1:]], key=KEY, draw=boxes)) == [["picture"], [], []]
+
+
+def test_a_word_for_the_answer_before_the_options_is_no_part_of_the_stem(tmp_path):
+    paper = [f"Vastus\t{line}" if line[0] == "A" else f"\t{line}" if line[1] == ")" else line for line in CAPITALS]
+    assert [candidate.content.question for candidate in read(tmp_path, paper).candidates] == STEMS
+
+
+def test_a_word_that_ends_every_stem_on_a_line_of_its_own_is_doubted(tmp_path):
+    paper = [line for n in range(1, 7) for line in (f"{n}. Mis on {n}. linn?", f"Kood {n}0{n}", *CAPITALS[1:4])]
+    assert codes(read(tmp_path, [*paper, "", TEXT[0]], key="1,B\n2,A\n3,C\n4,C\n5,A\n6,B\n")) == [["layout"]] * 6
+
+
+def test_a_row_of_labelled_texts_after_the_options_is_doubted(tmp_path):
+    reading = read(tmp_path, [*CAPITALS[:4], "", "(K) Pärnu\t\t(L) Valga", "", *CAPITALS[4:]], key=KEY)
+    assert codes(reading) == [["layout"], [], []]
+
+
+def test_sentences_as_options_run_on_over_justified_lines(tmp_path):
+    rows = [
+        "(A) Õues on ainult üks must kass.\t\t(B) Vähemalt üks õues olev kass",
+        "ei ole must.\t(C) Ükski ei ole must.\t(D) Kasse on õues kokku vähemalt",
+        "kaks.\t(E) Kõik on valged.",
+    ]
+    reading = read(tmp_path, ["1. Mis sellest järeldub?", *rows])
+    assert reading.candidates[0].content.options[1::2] == [
+        "Vähemalt üks õues olev kass ei ole must.",
+        "Kasse on õues kokku vähemalt kaks.",
+    ]
+
+
+def test_room_for_the_answer_beside_an_entrys_first_line(tmp_path):
+    entries = [
+        line
+        for n, land in enumerate(["Eesti", "Läti", "Soome"], 1)
+        for line in (f"{n}. {land} on\t\t\t______", "    riik.")
+    ]
+    reading = read(tmp_path, [MATCHING[0], *entries, "", "A) Riia", "B) Helsingi", "C) Tallinn", "D) Oslo"], key=PAIRS)
+    assert (asked(reading)[0], chosen(reading)) == ("Eesti on riik.", CITIES)
+
+
+def test_a_cross_after_the_label_in_a_copy_with_explanations(tmp_path):
+    def options(marked):
+        def draw(page):
+            for n in range(6):
+                write(page, 50, 100 + 100 * n, f"{n + 1}. Mis on {n + 1}. linn?")
+                for at, city in enumerate(CITIES):
+                    y = 116 + 100 * n + 16 * at + 16 * (marked and at > n % 3)
+                    write(page, 50, y, "ABC"[at], font="hebo")
+                    write(page, 85, y, city)
+                    if marked and at == n % 3:
+                        write(page, 65, y, "X", font="hebo")
+                        write(page, 85, y + 14, "See on pealinn.", font="heit")
+
+        return draw
+
+    paper, key = (make_pdf(tmp_path / f"{marked}.pdf", [], draw=options(marked)) for marked in (False, True))
+    assert chosen(read_paper(paper, key).reading()) == CITIES * 2

@@ -2,9 +2,10 @@
 
 import pytest
 
+from estdata.exams.read import read_paper
 from tests.exams.test_more_layouts import CITIES, is_clean
-from tests.exams.test_task_forms import chosen
-from tests.support.pages import CAPITALS, answers, codes, read
+from tests.exams.test_task_forms import STATEMENTS, VERDICTS, chosen
+from tests.support.pages import CAPITALS, answers, codes, make_pdf, read, write
 
 SIX = [line for n in range(1, 7) for line in (f"{n}. Mis on {n}. linn?", *CAPITALS[1:4])]
 SIX_ANSWERS = [1, 0, 2, 2, 0, 1]
@@ -126,3 +127,26 @@ def test_versions_under_bare_letters_in_a_table_that_goes_on_beside_itself(tmp_p
 def test_the_solution_of_an_open_part_chooses_no_option(tmp_path):
     parts = ["4. Lõpeta võrrandid.", "a) Mg + O2 → ________", "b) Zn + HCl → ________"]
     assert len(read(tmp_path, [*CAPITALS, *parts], key="1;B\n2;A\n3;C\n4;a) 2Mg + O2 → 2MgO\n").candidates) == 3
+
+
+@pytest.mark.parametrize("entry", ["B. Tallinn ja C. Narva (mõlemad)", "B) Tallinn, C) Narva", "B. Tallinn ja Narva"])
+def test_two_options_with_their_texts(tmp_path, entry):
+    reading = read(tmp_path, CAPITALS, key=f"1;{entry}\n2;A\n3;C\n")
+    assert (answers(reading), codes(reading)[0]) == ([None, 0, 2], ["several-answers"])
+
+
+def test_rows_that_are_numbered_at_both_ends(tmp_path):
+    paper = [*SIX, *(line for n in (7, 8) for line in (f"{n}. Mis on {n}. linn?", *CAPITALS[1:4]))]
+    rows = (f"{n}.;{'CAB'[answer]};{'ABC'[answer]};{n}." for n, answer in enumerate([*SIX_ANSWERS, 0, 2], 1))
+    key = "\n".join([";4. klass;5. klass", *rows])
+    assert answers(read(tmp_path, paper, key=key, variant="5. klass")) == [*SIX_ANSWERS, 0, 2]
+
+
+def test_crosses_under_verdicts_that_stand_as_close_as_words(tmp_path):
+    def crosses(page):
+        for at, (statement, x) in enumerate(zip(STATEMENTS, (298, 326, 298), strict=True)):
+            write(page, 50, 132 + 16 * at, statement)
+            write(page, x, 132 + 16 * at, "X")
+
+    key = make_pdf(tmp_path / "key.pdf", ["1. Iga õige otsus 1 p.", "Väide\t\tÕige Vale"], draw=crosses)
+    assert answers(read_paper(make_pdf(tmp_path / "paper.pdf", VERDICTS), key).reading()) == [0, 1, 0]

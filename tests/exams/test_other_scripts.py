@@ -2,6 +2,8 @@
 
 import pytest
 
+from estdata.documents.model import Line, Word
+from estdata.exams.mending import separate_labels, with_glyphs_lettered
 from tests.exams.test_task_forms import asked, chosen
 from tests.support.pages import answers, codes, read
 
@@ -50,3 +52,19 @@ def test_a_table_of_gaps_options_under_cyrillic_letters(tmp_path):
     table = ["\tА\tБ\tВ", "1.\tмузыке\tмузыку\tмузыкой", "2.\tиграю\tиграет\tиграют"]
     reading = read(tmp_path, [*text, "", *table], key="1,В\n2,Б\n")
     assert (asked(reading)[0], chosen(reading)) == ("Он давно увлекается [BLANK].", ["музыкой", "играет"])
+
+
+def test_a_fonts_own_signs_for_the_letters():
+    rows = [[f"{chr(0xE18C + at)}{text}" for at, text in enumerate(OPTIONS)] for _ in range(5)]
+    lines = [Line([Word(text, 100 * at, 100 * at + 30, 0, 10) for at, text in enumerate(row)]) for row in rows]
+    lettered = with_glyphs_lettered([separate_labels(line) for line in lines])
+    assert [word.text for word in lettered[0].words] == ["(A)", "北京", "(B)", "東京", "(C)", "倫敦"]
+    assert with_glyphs_lettered(lines[:4]) == lines[:4]
+
+
+def test_numbered_options_that_combine_lettered_statements(tmp_path):
+    combined = ["4. 首都はどれか。", "ａ 東京", "ｂ 大阪", "ｃ 北京", "１．ａ，ｂ\t２．ａ，ｃ\t３．ｂ，ｃ"]
+    reading = read(
+        tmp_path, [*paper(["1. ", "2. ", "3. "], ["１．", "２．", "３．"]), *combined], key="1,2\n2,1\n3,3\n4,2\n"
+    )
+    assert chosen(reading)[3] == "a，c"

@@ -131,14 +131,16 @@ def _storeys(band: Band) -> list[Band]:
 def _above_level_questions(band: Band) -> float | None:
     """Where nothing but an untitled text stands over a question on the right that is level with the left's first."""
     left, right = (next(filter(first_label, row_starts(side)), None) for side in (band.left, band.right))
-    if not left or not right or abs(left.base - right.base) > 1 or band.right[0].bold:
+    if not left or not right or abs(left.base - right.base) > 1:
         return None
     if not 0 < (_question_number(left) or inf) < (_question_number(right) or 0):
         return None
     texts = [[f for f in side if f.base < left.top and len(f.words) > 4] for side in (band.left, band.right)]
-    if min(map(len, texts)) < 3 or any(re.search(r"\d ?[-–] ?\d", f.text) for f in texts[1][:2]):
+    if min(map(len, texts)) < 3 or any(f.bold and 0 <= texts[1][0].base - f.base < 3 * f.size for f in band.right):
         return None
-    return max(f.bottom for f in (*texts[0], *band.right) if f.base < right.top)
+    if any(re.search(r"\d ?[-–] ?\d", f.text) for f in texts[1][:2]):
+        return None
+    return max(f.bottom for f in band.left + band.right if f.base < right.top and not f.bold)
 
 
 def _where_text_breaks_off(band: Band) -> float | None:

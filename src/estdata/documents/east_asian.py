@@ -13,7 +13,7 @@ _NARROW = {code: code - 0xFEE0 for first, last in ("０９", "ＡＺ", "ａｚ")
 _QUESTION = "問題|問|问题|문"
 _NUMBER = re.compile(rf"(?:{_QUESTION})(\d{{1,3}})[.．、]?(?![\dのでと～])|第(\d{{1,3}})[問题題][.．、]?(?![至～])")
 _NUMBER_IN_KEY = re.compile(rf"{_NUMBER.pattern}|(\d{{1,3}})번$")
-_LABEL = re.compile(r"[（(](\d\d?|[A-Ha-h])[）)]|(\d{1,3}|[A-H])(?:[．、](?!\d)|\.(?=[^\x00-\x7f]))")
+_LABEL = re.compile(r"[（(](\d\d?|[A-Ha-h])[）)]|(\d{1,3}|[A-H])(?:[．、](?!\d)|\.(?=[a-h]?[^\x00-\x7f]))")
 
 
 def with_plain_labels(lines: list[Line], in_key: bool = False) -> list[Line]:
@@ -31,7 +31,9 @@ def _words(line: Line, in_key: bool) -> Iterator[Word]:
             label = f"({found[1]})" if found[1] else f"{found[2]}."
         if found and found.end() < len(word.text):
             head, rest = word.split(found.end())
-            yield from (replace(head, text=label), rest)
+            # A label that opens its line gets a space, or the row would join it to its text again.
+            yield replace(head, text=label, x1=head.x1 if at else head.middle)
+            yield replace(rest, glued=bool(at))
         else:
             yield replace(word, text=label) if found else word
 

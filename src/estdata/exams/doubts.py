@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from estdata.documents.labels import label_of
 from estdata.documents.model import Line, Page, Word
+from estdata.documents.prose import SENTENCE_END
 from estdata.documents.spelling import ocr_doubts, surely_read
 from estdata.exams.draft import Draft, notice_about
 from estdata.exams.passages import cites_a_text
@@ -24,6 +25,7 @@ def flag_doubts(drafts: Sequence[Draft], language: Language) -> None:
     _flag_odd_counts(drafts)
     _flag_unsure_words(drafts, language)
     _flag_unsure_bounds(drafts)
+    _flag_refrains(drafts)
     _flag_what_is_not_shown(drafts, language)
 
 
@@ -63,6 +65,15 @@ def _flag_unsure_bounds(drafts: Sequence[Draft]) -> None:
             draft.flag("layout", "Its text holds what look like the letters of options.")
         if not draft.number and mostly_numbered:
             draft.flag("layout", "Its number was not found, so its text may begin elsewhere.")
+
+
+def _flag_refrains(drafts: Sequence[Draft]) -> None:
+    """A word or number on a line of its own at the end of most stems is likely the form's, and not theirs."""
+    lasts = {d: re.sub(r"\d+", "#", d.question.rpartition("\n")[2]) for d in drafts if "\n" in d.question}
+    for text, count in Counter(lasts.values()).most_common(1):
+        if count >= max(5, 0.5 * len(drafts)) and len(text.split()) < 4 and not text.endswith(SENTENCE_END):
+            for draft in (draft for draft, last in lasts.items() if last == text):
+                draft.flag("layout", f"Most questions end in {text!r}, which may be no part of them.")
 
 
 def _flag_what_is_not_shown(drafts: Sequence[Draft], language: Language) -> None:

@@ -14,7 +14,7 @@ from estdata.documents.model import Line, Word
 from estdata.documents.prose import Prose
 from estdata.exams.lanes import unfolded
 from estdata.exams.markers import MAX_OPTIONS, Marker, Run, find_runs
-from estdata.exams.mending import mend_labels, separate_labels, with_missing_stops
+from estdata.exams.mending import mend_labels, separate_labels, with_glyphs_lettered, with_missing_stops
 from estdata.exams.numbering import (
     Number,
     doubt_the_cover,
@@ -40,7 +40,7 @@ class Layout:
     """`runs` are the options' markers. `lists` are runs of numbers that may be options, where nothing else is."""
 
     def __init__(self, lines: Sequence[Line], language: Language) -> None:
-        self.lines = with_missing_stops([separate_labels(line) for line in lines])
+        self.lines = with_missing_stops(with_glyphs_lettered([separate_labels(line) for line in lines]))
         mend_labels(self.lines)
         self.lines = unfolded(self.lines)
         self.language = language
@@ -128,12 +128,14 @@ class Layout:
         return sum(bool(end and text[: -len(end[0])].endswith((".", "?"))) for text, end in ends) > 1
 
     @cached_property
-    def margin_crosses(self) -> set[Word]:
-        """The crosses down one lane at the right, far from the text, that mark the answers."""
+    def answer_crosses(self) -> set[Word]:
+        """The crosses down one lane that mark the answers: far right of the text, or between it and its label."""
         ends = [line for line in self.lines if line.text[-1] in CROSSES and line.x1 > 0.75 * line.page.width]
-        crosses = [cells[-1].words[0] for line in ends if len((cells := line.cells(2))[-1].text) == 1]
-        in_one_lane = len(crosses) > 4 and max(word.x0 for word in crosses) - min(word.x0 for word in crosses) < 5
-        return set(crosses) if in_one_lane else set()
+        right = [cells[-1].words[0] for line in ends if len((cells := line.cells(2))[-1].text) == 1]
+        firsts = (line.words for line in self.lines if line.text[2:4] == "X " and len(line.words) > 2)
+        left = [cross for _, cross, text, *_ in firsts if text.x0 - cross.x1 > 0.6 * cross.size]
+        lanes = (own for own in (left, right) if len(own) > 4)
+        return {word for own in lanes if max(w.x0 for w in own) - min(w.x0 for w in own) < 5 for word in own}
 
     @cached_property
     def stated_answer(self) -> re.Pattern[str]:

@@ -1,6 +1,7 @@
 """Labels that typesetting or OCR has damaged, made whole again."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
@@ -8,9 +9,10 @@ from itertools import groupby, pairwise
 from estdata.documents.labels import Label, label_of
 from estdata.documents.model import Line, Word
 
-_GLUED = re.compile(r"([*+►▶➤]?)(\(?[^\W_]\)|[A-Ha-h]\.(?=[^\W_][^.]|\d)|[☐□☒☑○⊠◯❑①-⑮\uf000-\uf0ff])(?=[^.,;:)]|$)")
+MIN_GLYPH_RUNS = 5
+_GLUED = re.compile(r"([*+►▶➤]?)(\(?[^\W_]\)|[A-Ha-h]\.(?=[^\W_][^.]|\d)|[☐□☒☑○⊠◯❑①-⑮\ue000-\uf0ff])(?=[^.,;:)]|$)")
 _MAY_BE_DAMAGED = re.compile(
-    r" (?:[)\].](?:-| |$)|[*+►▶➤]\S{1,4} |[*+►▶➤]?(?:\(?\w\)|[A-Ha-h]\.|[☐□☒☑○⊠◯❑①-⑮\uf000-\uf0ff])\S)"
+    r" (?:[)\].](?:-| |$)|[*+►▶➤]\S{1,4} |[*+►▶➤]?(?:\(?\w\)|[A-Ha-h]\.|[☐□☒☑○⊠◯❑①-⑮\ue000-\uf0ff])\S)"
 )
 _DIGITS_IN_BOXES = re.compile(r"\d \d(?: \. \d)?(?= [^\W\d])")
 MISREAD_AS = {
@@ -109,6 +111,26 @@ def mend_labels(lines: Sequence[Line]) -> None:
                 word.text = best
     for line in lines if words else ():
         line.forget_text()
+
+
+def with_glyphs_lettered(lines: list[Line]) -> list[Line]:
+    """A font's own signs for A, B, C have private codes that follow one another, and come equally often."""
+    if sum("\ue000" <= line.text[0] <= "\uf8ff" for line in lines) < MIN_GLYPH_RUNS:
+        return lines
+    codes = [ord(word.text) for line in lines for word in line.words if len(word.text) == 1 and word.text >= "\ue000"]
+    counts = Counter(zip(codes, codes[1:], codes[2:], strict=False))
+    starts = [
+        a
+        for (a, b, c), count in counts.items()
+        if b == a + 1 == c - 1 and count >= max(MIN_GLYPH_RUNS, codes.count(a) * 0.9)
+    ]
+    if not starts:
+        return lines
+    letters = {chr(min(starts) + at): f"({letter})" for at, letter in enumerate("ABCDEFGH"[: len(starts) + 2])}
+    return [
+        line.part([replace(word, text=letters[word.text]) if word.text in letters else word for word in line.words])
+        for line in lines
+    ]
 
 
 def with_missing_stops(lines: Sequence[Line]) -> list[Line]:

@@ -13,7 +13,7 @@ from estdata.documents.prose import SENTENCE_END
 from estdata.exams.draft import Option
 from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS, Layout
 from estdata.exams.markers import Marker, Run, label_is_box
-from estdata.exams.passages import is_instruction
+from estdata.exams.passages import is_instruction, word_count
 
 MAX_LINES_A_CELL = 10
 _TRAILING_MARK = re.compile(r"\s*(?:[✓✔☒☑✅]\ufe0f?|\*+|\(\+\))$|^\*\s*")
@@ -56,11 +56,10 @@ class _Reader:
                 block.end += 1
             self._recentre()
         for marker, pieces in self.pieces.items():
-            crosses = [piece for piece in pieces if len(pieces) > 1 and piece.words[0] in self.layout.margin_crosses]
-            pieces[:] = [piece for piece in pieces if piece not in crosses]
+            is_crossed = self._take_cross(pieces)
             text = " ".join((self.layout.text(pieces) or self._only_points(pieces)).split("\n"))
             unmarked = _TRAILING_MARK.sub("", text) if len(text) > 1 and not _MARK_SIGNS.isdisjoint(text) else text
-            ticked = marker.ticked or bool(crosses) or (unmarked != text and "*" not in text)
+            ticked = marker.ticked or is_crossed or (unmarked != text and "*" not in text)
             label = "" if marker.label.kind == "tick" else marker.label.name
             label = marker.word.text.strip("()").upper() if "i" in marker.label.wrapper else label
             block.options.append(Option(label, unmarked if ticked else text, pieces, marker.word, ticked))
@@ -72,6 +71,13 @@ class _Reader:
         if self.run.irregular:
             block.doubt = "The options' letters are not in order; one may be missing or misprinted."
         return block
+
+    def _take_cross(self, pieces: list[Line]) -> bool:
+        crosses = self.layout.answer_crosses
+        if not crosses or not any(piece.words[0] in crosses for piece in pieces) or word_count(pieces) < 2:
+            return False
+        pieces[:] = [piece.part(words) for piece in pieces if (words := [w for w in piece.words if w not in crosses])]
+        return True
 
     def _read_under_letters(self, stop: int) -> bool:
         """A row of letters may head a row with the options' texts."""
@@ -151,7 +157,7 @@ class _Reader:
         ) and cell.indent < latest.x
         if flows and not any(latest.aligned(m.x) for m in self.run.markers if m is not latest):
             return latest
-        if self._wraps_from(latest, cell):
+        if self._wraps_from(latest, cell) or self._is_the_unfinished_one(latest, cell):
             return latest
         slack = 0.7 * cell.size
         for marker in reversed(self.seen):
@@ -163,6 +169,13 @@ class _Reader:
         leftmost = min(marker.x for marker in self.run.markers)
         stands_beside = leftmost > 5 * cell.size and cell.x1 - cell.column.left < leftmost
         return None if stands_beside else latest
+
+    def _is_the_unfinished_one(self, latest: Marker, cell: Line) -> bool:
+        """Whether every option so far has ended its sentence but this one, which fills its line."""
+        if not latest.first or not cell.text[0].islower() or not latest.line.wraps_into(cell):
+            return False
+        ended = [bool(own := self.pieces[marker]) and own[-1].text.endswith(SENTENCE_END) for marker in self.seen]
+        return len(ended) > 1 and all(ended[:-1]) and not ended[-1]
 
     def _wraps_from(self, latest: Marker, cell: Line) -> bool:
         """Whether a row that is spaced with tabs goes on under its first letter. A grid's lanes would be even."""

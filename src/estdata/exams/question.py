@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from estdata.documents.labels import label_of
 from estdata.documents.model import Line
 from estdata.documents.prose import SENTENCE_END
 from estdata.exams.blocks import Block
@@ -127,7 +128,9 @@ class BlockReader:
         return [line for line in stem if not ONLY_BLANKS.fullmatch(line.text) or len(line.text) < 25]
 
     def _is_prompt(self, line: Line) -> bool:
-        """A form's `Select one:` between the stem and its options."""
+        """A form's `Select one:` or `Answer` between the stem and its options."""
+        if len(line.words) == 1 and line.text[0].isupper() and self.layout.language.means(line.text, "answer"):
+            return True
         if len(line.words) > 2 or line.text[-1] != ":" or not line.text[0].isupper():
             return False
         language = self.layout.language
@@ -160,6 +163,8 @@ class BlockReader:
             close = layout.prose.close_below(above, line, 1.1) and len(span) < 3
             if plain and worded and not draft.pictures and (close or line.text[0].islower()):
                 draft.flag("layout", f"Text after the last option was left out: {line.text[:40]!r}.")
+            elif line.column is above.column and sum(map(_is_labelled, line.cells())) > 1:
+                draft.flag("layout", f"What follows its options looks like more of them: {line.text[:40]!r}.")
         return span.start
 
     def _may_be_open(self, draft: Draft, run: Run, lines_after: int) -> bool:
@@ -190,6 +195,13 @@ def _solutions_letter(draft: Draft, line: Line) -> str | None:
     markers = [option.marker for option in draft.options if option.marker and option.label]
     is_coloured = all(marker.style.colour != word.style.colour for marker in markers)
     return word.text if is_coloured and word.text[-1] in ".)" and word.text in [m.text for m in markers] else None
+
+
+def _is_labelled(cell: Line) -> bool:
+    label = label_of(cell.words[0].text)
+    return bool(label and label.wrapper) and any(
+        character.isalnum() for word in cell.words[1:] for character in word.text
+    )
 
 
 def _has_cells(option: Option) -> bool:

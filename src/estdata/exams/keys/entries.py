@@ -13,7 +13,14 @@ from estdata.exams.keys.across import MAX_ANSWER_ROWS, AnswerRow, answer_rows, n
 from estdata.exams.keys.headings import Heading, version_headings
 from estdata.exams.keys.restated import Statements
 from estdata.exams.keys.starts import Starts
-from estdata.exams.keys.table_header import NUMBER_ROLES, TableHeader, heads_crosses, is_cross, names_columns
+from estdata.exams.keys.table_header import (
+    NUMBER_ROLES,
+    TableHeader,
+    header_cells,
+    heads_crosses,
+    is_cross,
+    names_columns,
+)
 from estdata.exams.keys.task_rows import list_runs_down, task_headings
 from estdata.exams.keys.tokens import (
     DASHES,
@@ -200,7 +207,7 @@ class _Reader:
 
     def _read_row(self, at: int) -> int:
         row = self.rows[at]
-        words, cells = self._take_versions(row), row.cells(0.9)
+        words, cells = self._take_versions(row), header_cells(row, self.language)
         if self._is_header(words, cells) or heads_crosses(row, self.rows[at + 1 : at + 5]):
             self.header.take(row)
             return 1

@@ -18,7 +18,13 @@ from estdata.exams.keys.ranges import ranges_spelt_out
 from estdata.exams.keys.restated import Statements
 from estdata.exams.keys.ruled import top_aligned, versions_stacked
 from estdata.exams.keys.sheets import tidied
-from estdata.exams.keys.spelt_rows import halves_stacked, parts_numbered, verdicts_as_letters, without_ornaments
+from estdata.exams.keys.spelt_rows import (
+    halves_stacked,
+    parts_numbered,
+    verdicts_as_letters,
+    without_closing_numbers,
+    without_ornaments,
+)
 from estdata.exams.keys.tokens import DASHES, LETTER, number_of, rows_of_grid, tokenised
 from estdata.exams.keys.variants import Variant
 from estdata.files import DOCUMENT_SUFFIXES, readable
@@ -84,7 +90,7 @@ def entries_of(
 ) -> list[Entry]:
     """Letters with no numbers are a key only if there is exactly one for each question."""
     letters = [(row, word) for row in rows if all(LETTER.fullmatch(w.text) for w in row.words) for word in row.words]
-    spelt = halves_stacked(ranges_spelt_out(without_ornaments(rows)))
+    spelt = halves_stacked(ranges_spelt_out(without_closing_numbers(without_ornaments(rows))))
     spelt = parts_numbered(verdicts_as_letters(spelt, language))
     entries = read_entries(top_aligned(versions_stacked(spelt, language)), language, wanted, Statements(drafts))
     if not letters:

@@ -20,7 +20,13 @@ def copied_entry(copy: Draft, marked: Meaning, drafts: Sequence[Draft]) -> Entry
     texts = [copy.options[at].text for at in marked.indexes]
     entry = Entry(copy.number or "", texts, copy.task, doubt=marked.doubt, by_text=True)
     in_place = [draft for draft in drafts if (draft.task, draft.number) == (copy.task, copy.number)]
-    if any(_asked(draft) == _asked(copy) for draft in in_place):
+    if same := next((draft for draft in in_place if _asked(draft) == _asked(copy)), None):
+        own = [option.text for option in same.options]
+        # The copy may have an explanation under the right option.
+        entry.fields = [
+            own[at] if text not in own and at < len(own) and text.startswith(f"{own[at]} ") else text
+            for at, text in zip(marked.indexes, texts, strict=True)
+        ]
         return entry
     elsewhere = [draft for draft in drafts if _asked(draft) == _asked(copy)]
     if len(elsewhere) == 1:

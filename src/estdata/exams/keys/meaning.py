@@ -121,6 +121,17 @@ def _by_verdict(text: str, options: Sequence[Option], language: Language) -> Mea
     return Meaning()
 
 
+def _second_named(text: str, first: int, options: Sequence[Option], language: Language) -> int | None:
+    """The other option of `wind and D. biomass`, which goes on from the first one's text."""
+    own = re.escape(options[first].text.rstrip(".,;"))
+    link = re.match(rf"(?i:{own})(?:[,;/]|,? {language.pattern('conjunction')}) (?:\(?\w[.)] )?", text)
+    rest = folded(text[link.end() :]) if link else ""
+    named = (
+        at for at, option in enumerate(options) if at != first and option.text and rest.startswith(folded(option.text))
+    )
+    return next(named, None)
+
+
 def _by_label_and_text(text: str, options: Sequence[Option], names: dict[str, int], language: Language) -> Meaning:
     match = _LEADING_LABEL.fullmatch(text)
     if not match or (name := fold_letters(match[1])) not in names:
@@ -130,6 +141,8 @@ def _by_label_and_text(text: str, options: Sequence[Option], names: dict[str, in
         return Meaning([names[name]], doubt=f"The key's letter and text name different options: {text!r}.")
     if language.mentions(match[3][:40], "annulled"):
         return Meaning(annulled=True)
+    if (other := _second_named(match[3], names[name], options, language)) is not None:
+        return Meaning(sorted([names[name], other]))
     if not named and re.search(rf"[;,.] \(?{chr(ord(match[1][0]) + 1)}\) \w", match[3]):
         return Meaning()  # the answers to the parts of an open question
     if not named and "___" in options[names[name]].text[-12:].replace(".", "_"):

@@ -17,6 +17,18 @@ _ORNAMENT = re.compile(r"[♦◆◊•·▪►▶▸➤➢⇒➔\ue000-\uf8ff]")
 _LETTERED_PART = re.compile(r"(\d{1,2})\.?([a-h])[.)]?")
 
 
+def without_closing_numbers(rows: Sequence[Line]) -> list[Line]:
+    """A wide table of letters may number its rows at both ends."""
+    return [
+        row.part(row.words[:-1])
+        if len(row.words) > 3
+        and row.words[0].text == row.words[-1].text
+        and _is_numbers_with_letters(row.part(row.words[:-1]), len(row.words) - 1)
+        else row
+        for row in rows
+    ]
+
+
 def halves_stacked(rows: Sequence[Line]) -> list[Line]:
     """A table of several letters to each number may go on beside itself, under the same headings."""
     for at, header in enumerate(rows):

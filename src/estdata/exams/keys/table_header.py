@@ -19,6 +19,17 @@ def is_cross(text: str) -> bool:
     return text in CROSSES or text == "•" or label_of(text) == ("tick", "x", "")
 
 
+def header_cells(row: Line, language: Language) -> list[Line]:
+    """The narrow columns for true and false may stand as close as words do."""
+    *cells, last = row.cells(0.9)
+    is_pair = (
+        len(last.words) == 2
+        and language.means(last.words[0].text, "true")
+        and language.means(last.words[1].text, "false")
+    )
+    return [*cells, *(last.part([word]) for word in last.words)] if is_pair and cells else [*cells, last]
+
+
 def names_columns(cells: list[Line], language: Language) -> bool:
     """Whether the cells name roles, option letters or verdicts."""
     letters = [cell.text for cell in cells if len(cell.text) == 1]
@@ -54,7 +65,7 @@ class TableHeader:
         self.walls: list[float] = []
 
     def take(self, row: Line) -> None:
-        self.cells, self.walls = row.cells(0.9), walls_of(row)
+        self.cells, self.walls = header_cells(row, self.language), walls_of(row)
 
     def role_above(self, word: Word | Line) -> Cue | None:
         if not self.cells:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from estdata.documents.labels import fold_letters
 from estdata.documents.model import Line
@@ -175,8 +176,20 @@ def _without_room(text: str) -> str:
     ).rstrip(" –-")
 
 
+def _without_lane_of_blanks(entries: Sequence[Entry]) -> Sequence[Entry]:
+    """The room for an answer may stand beside the first of an entry's lines, and then seems to be in its sentence."""
+    blanks = [line.words[-1] for e in entries for line in e.lines if re.fullmatch(BLANK_LINE, line.words[-1].text)]
+    if len(blanks) != len(entries) or max(word.x0 for word in blanks) - min(word.x0 for word in blanks) > 1:
+        return entries
+    kept = ([(line, [word for word in line.words if word not in blanks]) for line in e.lines] for e in entries)
+    return [
+        replace(entry, lines=[line.part(words) for line, words in own if words])
+        for entry, own in zip(entries, kept, strict=True)
+    ]
+
+
 def _reading(task: Task, start: int, end: int, entries: Sequence[Entry], others: Sequence[Entry]) -> TaskReading:
-    texts = [_text(task, entry) for entry in entries]
+    texts = [_text(task, entry) for entry in _without_lane_of_blanks(entries)]
     # A blank inside a sentence is a gap to fill; one before or after each entry is only room for the answer.
     if 2 * sum(bool(_GAP_IN_SENTENCE.search(text)) for text in texts) >= len(texts):
         texts = [re.sub(BLANK_LINE, BLANK, text) for text in texts]
