@@ -301,3 +301,23 @@ def test_a_cross_after_the_label_in_a_copy_with_explanations(tmp_path):
 
     paper, key = (make_pdf(tmp_path / f"{marked}.pdf", [], draw=options(marked)) for marked in (False, True))
     assert chosen(read_paper(paper, key).reading()) == CITIES * 2
+
+
+def test_each_gaps_options_beside_its_sentence(tmp_path):
+    rows = [
+        line
+        for n, land in enumerate(["Eesti", "Läti", "Soome"], 1)
+        for line in (f"{land} pealinn on ({n}) ______ juba ammu.\t\t\tA) Riia", "\t\t\tB) Tallinn", "\t\t\tC) Helsingi")
+    ]
+    reading = read(tmp_path, ["*Ülesanne 1. Vali igasse lünka sobiv sõna.", *rows], key=KEY)
+    assert (asked(reading)[1], chosen(reading)) == ("Läti pealinn on [BLANK] juba ammu.", CITIES)
+
+
+def test_a_header_on_the_second_of_two_pages_may_be_in_the_texts_size(tmp_path):
+    reading = read(tmp_path, CAPITALS[:6], CAPITALS[6:], draw=lambda page: write(page.parent[1], 50, 32, "Olümpiaad"))
+    assert reading.candidates[1].content.options == ["Riia", "Valga", "Vilnius"]
+
+
+def test_an_option_that_holds_the_next_question_is_doubted(tmp_path):
+    paper = [*CAPITALS[:9], "A) Turu 4. A) Oslo", *CAPITALS[10:]]
+    assert codes(read(tmp_path, paper, key=KEY))[2] == ["layout"]

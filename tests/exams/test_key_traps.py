@@ -150,3 +150,25 @@ def test_crosses_under_verdicts_that_stand_as_close_as_words(tmp_path):
 
     key = make_pdf(tmp_path / "key.pdf", ["1. Iga õige otsus 1 p.", "Väide\t\tÕige Vale"], draw=crosses)
     assert answers(read_paper(make_pdf(tmp_path / "paper.pdf", VERDICTS), key).reading()) == [0, 1, 0]
+
+
+def test_a_booklets_letter_before_each_number(tmp_path):
+    assert answers(read(tmp_path, [*CAPITALS, "4. Kirjelda linna."], key="A001,B\nA002,A\nA003,C\n")) == [1, 0, 2]
+
+
+def test_one_column_of_numbers_for_every_task(tmp_path):
+    key = "Nr;Ülesanne 1;Ülesanne 2\n1;õige;B\n2;vale;A\n3;õige;C\n"
+    assert answers(read(tmp_path, [*VERDICTS, "*Ülesanne 2. Vali.", *CAPITALS], key=key)) == [0, 1, 0, 1, 0, 2]
+
+
+def test_a_versions_name_that_has_wrapped(tmp_path):
+    key = ["Nr\tVariant I\tVariant", "\t\tII", "1\tA\tB", "2\tC\tA", "3\tB\tC"]
+    assert answers(read(tmp_path, CAPITALS, key=key, variant="II")) == [1, 0, 2]
+
+
+def test_the_totals_beside_a_versions_name_are_no_entry(tmp_path):
+    def table(name, letters):
+        rows = (f"\t{number}\t{letter}" for number, letter in enumerate(letters, 1))
+        return [f"Series {name} Total questions 3 Dropped none", "\tNo.\tKey", *rows]
+
+    assert answers(read(tmp_path, CAPITALS, key=table("A", "ACB") + table("B", "BAC"), variant="B")) == [1, 0, 2]

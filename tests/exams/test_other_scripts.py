@@ -68,3 +68,10 @@ def test_numbered_options_that_combine_lettered_statements(tmp_path):
         tmp_path, [*paper(["1. ", "2. ", "3. "], ["１．", "２．", "３．"]), *combined], key="1,2\n2,1\n3,3\n4,2\n"
     )
     assert chosen(reading)[3] == "a，c"
+
+
+@pytest.mark.parametrize(
+    ("labels", "key"), [(["ア ", "イ ", "ウ "], "1,イ\n2,ア\n3,ウ\n"), ("①②③", "1,②,2\n2,①,3\n3,③,2\n")]
+)
+def test_a_key_in_the_papers_own_labels(tmp_path, labels, key):
+    assert answers(read(tmp_path, paper(["1. ", "2. ", "3. "], labels), key=key)) == [1, 0, 2]

@@ -125,7 +125,10 @@ def _storeys(band: Band) -> list[Band]:
     sides = (
         [[f for f in side if (f.base < low) is upper] for side in (band.left, band.right)] for upper in (True, False)
     )
-    return [Band(left, right, band.evidence if right else 0) for left, right in sides]
+    text, questions = (Band(left, right, band.evidence) for left, right in sides)
+    if not any(len(row.words) > 3 or _question_number(row) for row in questions.right):
+        questions.evidence = 0  # the right side only completes a table's rows
+    return [text, questions]
 
 
 def _above_level_questions(band: Band) -> float | None:
@@ -148,7 +151,9 @@ def _where_text_breaks_off(band: Band) -> float | None:
     for above, below in pairwise(row_starts(band.left)) if band.right[0].text[0].islower() else ():
         low = above.base + 0.5 * above.size
         least = 2.4 if low < band.right[-1].base else 1.2 if first_label(below) else inf
-        is_gap = below.base - above.base > least * above.size and not any(low < f.base < below.top for f in band.right)
+        is_gap = below.base - above.base > least * above.size and not any(
+            low < f.base < min(below.top, low + above.size) for f in band.right
+        )
         breaks_off = above.text.rstrip(",")[-1:].isalpha() and not above.bold and not first_label(above)
         if is_gap and breaks_off and len(above.words) > 4 and band.right[0].base < low:
             ended = max((f for f in band.right if f.base < low), key=lambda f: (f.base, f.x0))

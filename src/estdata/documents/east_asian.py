@@ -11,7 +11,7 @@ UNSPACED = re.compile(r"[\u3001-\u30ff\u3400-\u9fff\uff01-\uff5e]")
 _ANY = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
 _NARROW = {code: code - 0xFEE0 for first, last in ("０９", "ＡＺ", "ａｚ") for code in range(ord(first), ord(last) + 1)}
 _QUESTION = "問題|問|问题|문"
-_NUMBER = re.compile(rf"(?:{_QUESTION})(\d{{1,3}})[.．、]?(?![\dのでと～])|第(\d{{1,3}})[問题題][.．、]?(?![至～])")
+_NUMBER = re.compile(rf"(?:{_QUESTION})(\d{{1,3}})[.．、]?(?![\dのでとか～])|第(\d{{1,3}})[問题題][.．、]?(?![至～])")
 _NUMBER_IN_KEY = re.compile(rf"{_NUMBER.pattern}|(\d{{1,3}})번$")
 _LABEL = re.compile(r"[（(](\d\d?|[A-Ha-h])[）)]|(\d{1,3}|[A-H])(?:[．、](?!\d)|\.(?=[a-h]?[^\x00-\x7f]))")
 

@@ -130,12 +130,13 @@ def _repeated_in_margins(pages: Sequence[Page], is_heading: Callable[[str], bool
 
 
 def _lone_header(pages: Sequence[Page], is_heading: Callable[[str], bool]) -> set[Line]:
-    """A header that begins on the second page of two cannot repeat: it is small, and above where the first begins."""
+    """A header that begins on the second page of two cannot repeat: it is small or high, above the first's text."""
     if len(pages) != 2 or not pages[0].fragments:
         return set()
     top, usual = min(f.top for f in pages[0].fragments), median(f.size for f in pages[0].fragments)
     above = (f for f in pages[1].fragments if f.base < min(top, OUTER_ZONE * pages[1].height))
-    return {f for f in above if f.size < 0.95 * usual and not _starts_entry(f) and not is_heading(f.text)}
+    apart = (f for f in above if f.size < 0.95 * usual or f.base < 0.045 * pages[1].height)
+    return {f for f in apart if not _starts_entry(f) and not is_heading(f.text)}
 
 
 def _alone_at_foot(page: Page, number: Line) -> bool:

@@ -14,7 +14,8 @@ POINTERS = "▶►▸➤➢→⇒☞"
 # Wingdings' ticked boxes and ticks; every other private-use character is taken for an empty box.
 _TICKED_PRIVATE = "\uf0fd\uf0fe\uf078\uf0fc\uf052\uf053\uf054"
 _RING = "\u20dd"  # TeX prints it over a letter
-_LOOKALIKES = str.maketrans("АВСЕНКМΑΒΕΖΗасе", "ABCEHKMABEZHace")
+_KANA = "アイウエオカキク"
+_LOOKALIKES = str.maketrans("АВСЕНКМΑΒΕΖΗасе" + _KANA, "ABCEHKMABEZHace" + "ABCDEFGH")
 _LABEL = re.compile(r"([(\[]?)([^\W\d_]|\d{1,3})(\.\)|\)\.|\.-|[).\]:\-–/>]?)")
 LONGEST_LABEL = len("(100).")
 _WRAPPERS = {"()", "[]", ")", ".", ".)", ".-", ":", "-", "–", "", "]", ").", "().", "(.)", "/", ">"}
@@ -29,7 +30,10 @@ class Label(NamedTuple):
 
 
 def fold_letters(text: str) -> str:
-    """Upper case, with Cyrillic and Greek letters that look Latin made Latin: papers and keys mix them."""
+    """Upper case, with Cyrillic and Greek letters that look Latin made Latin, since papers and keys mix them.
+
+    The kana that label lists become the Latin letters in their places.
+    """
     return text.upper().translate(_LOOKALIKES)
 
 
@@ -50,6 +54,6 @@ def label_of(word: str) -> Label | None:
         return None
     if match[2].isdecimal():
         return Label("digit", str(int(match[2])), wrapper)
-    if not match[2].isalpha() or match[2].lower() == match[2].upper():  # without case, it is a whole word
-        return None
+    if not match[2].isalpha() or (match[2].lower() == match[2].upper() and match[2] not in _KANA):
+        return None  # a character without case is a whole word
     return Label("lower" if match[2].islower() else "upper", fold_letters(match[2]), wrapper)

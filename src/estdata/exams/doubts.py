@@ -113,6 +113,8 @@ def _has_stray_labels(draft: Draft) -> bool:
     if len(own) > 2 and len(own[0]) > 1 and all(f"{label} " in draft.question for label in own):
         # The question before it may have run into it.
         return bool(re.search(rf"(?m)^\W*{re.escape(own[0])} ", draft.question))
+    if own and any(re.search(rf" \d{{1,3}}[.)] {re.escape(own[0])} ", option.text) for option in draft.options):
+        return True  # the next question has run into it
     firsts = [label_of(option.text.split()[0]) if " " in option.text else None for option in draft.options]
     names = "".join(label.name if label else "?" for label in firsts)
     initials = "".join(option.text[:1] or "?" for option in draft.options if not option.label)

@@ -23,6 +23,7 @@ from estdata.exams.keys.in_turn import MIN_LIST
 from estdata.exams.keys.lookup import Lookup, look_up
 from estdata.exams.keys.meaning import Meaning
 from estdata.exams.keys.newspaper import columns_stacked
+from estdata.exams.keys.spelt_rows import names_unwrapped, tasks_stacked
 from estdata.exams.keys.variants import Variant, paper_variants, parse_variant, versions_named_in
 from estdata.exams.layout import Layout
 from estdata.exams.learned import version_in_common, with_learned_words
@@ -240,9 +241,11 @@ def _is_example(draft: Draft, language: Language) -> bool:
 
 
 def _key_views(paper: Paper, key: Key | None) -> list[list[Line]]:
-    if key is None:
-        return [columns_stacked(page_rows(paper.key_lines, paper.pages), paper.layout.language)]
-    return [columns_stacked(document_rows(key.pages), paper.layout.language)] if key.pages else key.sheets
+    language = paper.layout.language
+    if key and not key.pages:
+        return [tasks_stacked(sheet, language) for sheet in key.sheets]
+    rows = document_rows(key.pages) if key else page_rows(paper.key_lines, paper.pages)
+    return [columns_stacked(tasks_stacked(names_unwrapped(rows, language), language), language)]
 
 
 def _answered_copy(pages: Sequence[Page], paper: Paper) -> list[Entry] | None:

@@ -59,7 +59,7 @@ def assign(drafts: Sequence[Draft], entries: Sequence[Entry]) -> dict[Draft, Ent
     numbered = [draft for draft in drafts if draft.number]
     if not numbered and len(drafts) == len(entries):
         return dict(zip(drafts, entries, strict=True))
-    entries = _without_reprints(entries)
+    entries = _without_reprints(_without_booklet_letter(entries, numbered))
     runs_on = _runs_on(numbered) and _runs_on(entries)
     for address in (address_of, _counted_address, short_address):
         asked, offered = Counter(map(address, numbered)), Counter(map(address, entries))
@@ -89,6 +89,15 @@ def assign(drafts: Sequence[Draft], entries: Sequence[Entry]) -> dict[Draft, Ent
         # The key counts straight through a paper whose own numbers restart or have letters.
         found = dict(zip(numbered, entries, strict=True))
     return found
+
+
+def _without_booklet_letter(entries: Sequence[Entry], drafts: Sequence[Draft]) -> Sequence[Entry]:
+    """A key may number as `A1`, `A2` what the paper numbers 1, 2."""
+    letters = {entry.number.rstrip("0123456789") for entry in entries}
+    if len(letters) == 1 and len(letter := letters.pop()) == 1 and all((d.number or "").isdecimal() for d in drafts):
+        for entry in (entry for entry in entries if entry.number != letter):
+            entry.number = entry.number[1:]
+    return entries
 
 
 def _past_open_tasks(

@@ -211,7 +211,12 @@ class _Reader:
         if self._is_header(words, cells) or heads_crosses(row, self.rows[at + 1 : at + 5]):
             self.header.take(row)
             return 1
-        if self._read_grouped(row, at):
+        is_title = (
+            row in self.headings and len(words) > 2 and all(len(w.text) > 3 and w.text.isalpha() for w in words[:2])
+        )
+        if (
+            is_title and not any(map(is_letter, words[-1:])) and not task_headings(words, self.language)
+        ) or self._read_grouped(row, at):
             return 1
         if len(self.versions) < 2 and (restated := self.statements.find(row, [name for _, name in self.tasks])):
             draft, answer = restated

@@ -50,10 +50,11 @@ def meaning_of(text: str, options: Sequence[Option], language: Language, numbers
         names |= {str(at + 1): at for at in range(len(options))}
     elif labels[:1] in (["1"], ["I"]):
         names = dict(zip(ascii_uppercase, range(len(options)), strict=False)) | names
+    text = unicodedata.normalize("NFKC", text) if "①" <= text <= "⑮" else text
     bare = fold_letters(text.strip("()[].:* "))
     labelled = bool(options and options[0].label)
     if labels[:1] == ["1"] or not labelled:
-        bare = text.strip("()[].:* ").upper().translate(_BY_PLACE) if len(bare) == 1 else bare
+        bare = fold_letters(text.strip("()[].:* ").upper().translate(_BY_PLACE)) if len(bare) == 1 else bare
     if bare in names and (labelled or not (_by_text(text, options) or _by_verdict(text, options, language))):
         return Meaning([names[bare]], doubt="The key has a footnote on this answer." if "*" in text else None)
     by_text = _by_text(text, options)

@@ -9,7 +9,8 @@ from itertools import pairwise, takewhile
 
 from estdata.documents.labels import fold_letters, label_of
 from estdata.documents.model import Line, Word
-from estdata.exams.keys.tokens import is_letter, number_of
+from estdata.exams.keys.task_rows import task_headings
+from estdata.exams.keys.tokens import distance, is_letter, number_of
 from estdata.languages import Language
 
 MIN_GRID_ROWS = 5
@@ -27,6 +28,46 @@ def without_closing_numbers(rows: Sequence[Line]) -> list[Line]:
         else row
         for row in rows
     ]
+
+
+def tasks_stacked(rows: Sequence[Line], language: Language) -> list[Line]:
+    """One column of numbers may serve a column of answers for each task."""
+    for at, header in enumerate(rows):
+        corner, *tasks = header.cells(0.9)
+        if len(tasks) < 2 or (not language.means(corner.text, "number", "question") and corner.text != "№"):
+            continue
+        if not all(len(task.words) == 2 and task_headings(task.words, language) for task in tasks):
+            continue
+        table = list(takewhile(lambda row: number_of(row.words[0].text), rows[at + 1 :]))
+        stacked = []
+        for task in tasks:
+            stacked.append(task)
+            for row in (row for row in table if row.words[1:]):
+                own = [cell for cell in row.part(row.words[1:]).cells(0.9) if _nearest(tasks, cell) is task]
+                stacked += [row.part([row.words[0], *cell.words]) for cell in own]
+        return [*rows[:at], *stacked, *tasks_stacked(rows[at + 1 + len(table) :], language)]
+    return list(rows)
+
+
+def _nearest(headings: Sequence[Line], cell: Line) -> Line:
+    return min(headings, key=lambda heading: distance(heading, cell))
+
+
+def names_unwrapped(rows: Sequence[Line], language: Language) -> list[Line]:
+    """In a narrow column, a version's name may have wrapped under the word for it."""
+    joined = list(rows)
+    for at in reversed(range(1, len(rows))):
+        row, names = rows[at - 1], rows[at].words
+        words = [cell for cell in row.cells(0.9) if language.means(cell.text, "variant")] if len(names) < 7 else []
+        if not words or len(words) != len(names) or any(len(name.text) > 3 for name in names):
+            continue
+        if all(word.x0 - 2 < name.middle < word.x1 for word, name in zip(words, names, strict=True)):
+            moved = (
+                replace(name, x0=word.x1 + 1, x1=word.x1 + 2, base=row.base)
+                for word, name in zip(words, names, strict=True)
+            )
+            joined[at - 1 : at + 1] = [row.part(sorted([*row.words, *moved], key=lambda word: word.x0))]
+    return joined
 
 
 def halves_stacked(rows: Sequence[Line]) -> list[Line]:

@@ -123,39 +123,36 @@ def _with_numbered_runs(task: Task) -> TaskReading | None:
     layout, runs = task.layout, task.runs
     options: dict[str, list[Option]] = {}
     used: set[Line] = set()
+    beside: dict[Line, list[Line]] = {}
     done = task.span.start
     for run, stop in zip(runs, [*(run.start for run in runs[1:]), task.span.stop], strict=False):
         first = run.markers[0]
         head = first.line.part(first.line.words[: first.first]) if first.first else layout.lines[run.start - 1]
         number = re.fullmatch(rf"(?:[^\W\d]+ )?\(?{GAP_NUMBER}[.):]?(?: [-–])?(?: {ROOM})?", head.text)
-        name = number[1] if number else _only_gap(task, range(done, run.start))
-        if not name and run is runs[0] and run.start == run.last and len(runs) > 3:
+        ends = (at for at in range(run.last + 1, stop) if _ends_options(layout.lines[at], layout.lines[run.last]))
+        block = read_options(layout, run, next(ends, stop))
+        name = number[1] if number else _only_gap(task, range(done, run.start), block.beside)
+        if not name and run is runs[0] and run.start == run.last and len(runs) > 3 and not block.beside:
             name = "0"  # the example's row
         if not name:
             return None
-        ends = (at for at in range(run.last + 1, stop) if _ends_options(layout.lines[at], layout.lines[run.last]))
-        block = read_options(layout, run, next(ends, stop))
-        if block.beside and not number:
-            return None
+        beside[first.line] = [] if number else block.beside
         options[name.split(".")[-1]], done = block.options, block.end
         used |= {*[head] * bool(number), *layout.lines[block.start : block.end]}
     lines = task.lines_before(task.span.stop)
-    found = (
-        text_and_lead(task, without_grids([line for line in lines if line not in used]), True)
-        if len(options) > 1
-        else None
-    )
+    text = [own for line in lines for own in (beside.get(line, []) if line in used else [line])]
+    found = text_and_lead(task, without_grids(text), True) if len(options) > 1 else None
     if not found or not {number.split(".")[-1] for number in found[0].numbers} >= set(options) - {"0"}:
         return None
     own = {number: options.get(number.split(".")[-1], []) for number in found[0].numbers}
     return TaskReading(gap_drafts(*found, own, lines), task.span.start, task.span.stop)
 
 
-def _only_gap(task: Task, span: range) -> str | None:
-    """Options with no number of their own are for the one gap right above them."""
+def _only_gap(task: Task, span: range, beside: list[Line]) -> str | None:
+    """Options with no number of their own are for the one gap right above or beside them."""
     if task.layout.numbers_in(span):
         return None
-    text = " ".join(task.layout.lines[index].text for index in span)
+    text = " ".join(line.text for line in task.layout.lines[span.start : span.stop] + beside)
     gaps = {gap for form in GAP_FORMS[:3] for gap in form.findall(text)}
     return gaps.pop() if len(gaps) == 1 else None
 

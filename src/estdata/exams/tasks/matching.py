@@ -181,6 +181,8 @@ def _without_lane_of_blanks(entries: Sequence[Entry]) -> Sequence[Entry]:
     blanks = [line.words[-1] for e in entries for line in e.lines if re.fullmatch(BLANK_LINE, line.words[-1].text)]
     if len(blanks) != len(entries) or max(word.x0 for word in blanks) - min(word.x0 for word in blanks) > 1:
         return entries
+    if all(entry.lines[-1].words[-1] in blanks for entry in entries if entry.lines):
+        return entries
     kept = ([(line, [word for word in line.words if word not in blanks]) for line in e.lines] for e in entries)
     return [
         replace(entry, lines=[line.part(words) for line, words in own if words])
