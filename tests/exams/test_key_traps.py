@@ -172,3 +172,9 @@ def test_the_totals_beside_a_versions_name_are_no_entry(tmp_path):
         return [f"Series {name} Total questions 3 Dropped none", "\tNo.\tKey", *rows]
 
     assert answers(read(tmp_path, CAPITALS, key=table("A", "ACB") + table("B", "BAC"), variant="B")) == [1, 0, 2]
+
+
+def test_a_grid_of_verdicts_in_another_order_with_notes_and_two_true(tmp_path):
+    key = "c,b,a,nr,märkus\n0,1,0,1,\n0,0,1,2,uus\n1,1,0,3,\n1,0,0,4,\n0,0,1,5,\n0,1,0,6,\n"
+    reading = read(tmp_path, SIX, key=key)
+    assert (answers(reading), codes(reading)[2]) == ([1, 0, None, 2, 0, 1], ["several-answers"])

@@ -21,12 +21,12 @@ from estdata.exams.keys.sheets import tidied
 from estdata.exams.keys.spelt_rows import (
     halves_stacked,
     parts_numbered,
-    verdicts_as_letters,
     without_closing_numbers,
     without_ornaments,
 )
 from estdata.exams.keys.tokens import DASHES, LETTER, number_of, rows_of_grid, tokenised
 from estdata.exams.keys.variants import Variant
+from estdata.exams.keys.verdict_grid import verdicts_as_letters
 from estdata.files import DOCUMENT_SUFFIXES, readable
 from estdata.languages import Language
 from estdata.languages import language as language_of

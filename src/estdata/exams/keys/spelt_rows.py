@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise, takewhile
 
-from estdata.documents.labels import fold_letters, label_of
 from estdata.documents.model import Line, Word
 from estdata.exams.keys.task_rows import task_headings
 from estdata.exams.keys.tokens import distance, is_letter, number_of
@@ -115,31 +114,3 @@ def without_ornaments(rows: Sequence[Line]) -> list[Line]:
                 found[sign.text].add(sign)
     gone = {sign for own in found.values() if len(own) >= MIN_GRID_ROWS and len(found) == 1 for sign in own}
     return [row.part([word for word in row.words if word not in gone]) for row in rows] if gone else list(rows)
-
-
-def verdicts_as_letters(rows: Sequence[Line], language: Language) -> list[Line]:
-    """Under the options' letters, each row may call one option true and the others false, or fill one box."""
-    for at, header in enumerate(rows):
-        letters = [word.text.strip(".)") for word in header.words if len(word.text.strip(".)")) == 1]
-        if len(letters) < 3 or not "ABCDEF".startswith(fold_letters("".join(letters))):
-            continue
-        below = [row.part(row.words[len(row.words) > 2 and row.words[0].text.isalpha() :]) for row in rows[at + 1 :]]
-        places = (_true_one(row, len(letters), language) for row in below)
-        grid = list(zip(below, takewhile(bool, places), strict=False))
-        if len(grid) >= MIN_GRID_ROWS:
-            spelt = [row.part([row.words[0], replace(row.words[true], text=letters[true - 1])]) for row, true in grid]
-            return [*rows[:at], *spelt, *verdicts_as_letters(rows[at + 1 + len(grid) :], language)]
-    return list(rows)
-
-
-def _true_one(row: Line, options: int, language: Language) -> int:
-    """The place of the row's only true option, from 1; or else 0."""
-    number, *cells = (word.text for word in row.words)
-    if not 2 < len(cells) <= options or not number_of(number):
-        return 0
-    boxes = [label.name for text in cells if (label := label_of(text)) and label.kind == "tick"]
-    if len(boxes) == len(cells):
-        return boxes.index("x") + 1 if boxes.count("x") == 1 else 0
-    others = [at for at, text in enumerate(cells, 1) if text != "0" and not language.means(text, "false")]
-    is_true = len(others) == 1 and (cells[others[0] - 1] == "1" or language.means(cells[others[0] - 1], "true"))
-    return others[0] if is_true else 0
