@@ -1,5 +1,8 @@
 """Habits of exam boards' booklets: covers, the marker's margin, grids for the answers and texts set in columns."""
 
+from itertools import product
+
+import pymupdf
 import pytest
 
 from estdata.exams.read import read_paper
@@ -321,3 +324,84 @@ def test_a_header_on_the_second_of_two_pages_may_be_in_the_texts_size(tmp_path):
 def test_an_option_that_holds_the_next_question_is_doubted(tmp_path):
     paper = [*CAPITALS[:9], "A) Turu 4. A) Oslo", *CAPITALS[10:]]
     assert codes(read(tmp_path, paper, key=KEY))[2] == ["layout"]
+
+
+def test_a_bare_number_beside_the_type_that_opens_each_page(tmp_path):
+    def heads(page):
+        for at, own in enumerate(page.parent):
+            write(own, 50, 84, str(2 * at + 7), font="hebo")
+            write(own, 85, 84, "Valikvastus", font="hebo")
+            write(own, 50, 196, str(2 * at + 8), font="hebo")
+            write(own, 85, 196, "Valikvastus", font="hebo")
+
+    pages = [
+        [f"            {line}" * bool(line) for line in (stem, *CAPITALS[1:4], *[""] * 3, stem, *CAPITALS[5:8])]
+        for stem in STEMS
+    ]
+    assert [c.origin.number for c in read(tmp_path, *pages, draw=heads).candidates] == list(map(str, range(7, 13)))
+
+
+def test_a_short_text_under_a_large_title_after_an_open_question(tmp_path):
+    paper = ["1. Miks on pealinnad sageli mere ääres?", "", "", TEXT[1], "", *CAPITALS[4:]]
+    reading = read(tmp_path, paper, key=KEY, draw=lambda page: write(page, 50, 132, "Linnad", size=14, font="hebo"))
+    assert contexts(reading) == [f"Linnad {TEXT[1]}"] * 2
+
+
+def test_the_covers_example_is_no_question(tmp_path):
+    cover = ["*Näide", "Küsimuste vihikus on:", "23. Mis on Rootsi pealinn?", *CAPITALS[1:4], "Õige vastus on B."]
+    assert asked(read(tmp_path, cover, CAPITALS, key=KEY)) == STEMS
+
+
+def test_an_answer_that_only_the_paper_shows_is_doubted(tmp_path):
+    example = ["4. Mis on Rootsi pealinn?", *CAPITALS[1:4], "Vastus: B"]
+    assert codes(read(tmp_path, [*CAPITALS, *example], key=KEY)) == [[], [], [], ["not-in-key"]]
+
+
+def test_a_note_with_an_arrow_marks_the_answer(tmp_path):
+    paper = [f"{line} <- ÕIGE" if line[3:] in CITIES else line for line in CAPITALS]
+    assert chosen(read(tmp_path, paper)) == CITIES
+
+
+def test_a_highlight_over_the_tab_after_a_letter_is_no_picture(tmp_path):
+    def highlights(page):
+        for row, (left, right) in product((2, 5, 11), ((50, 62), (62, 74), (74, 130))):
+            page.draw_rect((left, 90 + 16 * row + row / 20, right, 103 + 16 * row), None, (1, 1, 0), overlay=False)
+
+    paper = [line.replace(") ", ")      ") for line in CAPITALS]
+    reading = read(
+        tmp_path,
+        [*paper, *(line for n in range(4, 10) for line in (f"{n}. Mis on {n}. linn?", *paper[1:4]))],
+        draw=highlights,
+    )
+    assert not any("picture" in own for own in codes(reading))
+
+
+def test_centred_headings_with_no_word_for_a_task(tmp_path):
+    def headings(page):
+        for row, text in (
+            (0, "1. Valik"),
+            (14, "2. Kahe looma võrdlemine"),
+            (24, "3. Arvutamine ja põhjendamine kirjalikult"),
+        ):
+            write(page, (595 - pymupdf.get_text_length(text, "hebo", 14)) / 2, 100 + 16 * row, text, 14, "hebo")
+
+    statements = ["1. Elab vees.", "2. Oskab lennata.", "3. On püsisoojane."]
+    matching = ["*Kirjuta sobiv täht tabelisse.", "A) Vaal", "B) Kajakas", "C) Mõlemad", *statements, "1.\t2.\t3."]
+    paper = [
+        "",
+        *CAPITALS,
+        "",
+        "",
+        *matching,
+        "",
+        "",
+        "Vaal kaalub sada tonni.",
+        "a) Arvuta kaal grammides.",
+        "b) Põhjenda.",
+    ]
+    assert asked(read(tmp_path, paper, draw=headings))[3:6] == [statement[3:] for statement in statements]
+
+
+def test_boxes_for_the_candidates_code_are_no_options(tmp_path):
+    reading = read(tmp_path, ["*3. KLASS\t\t☐☐☐☐☐☐ – ☐☐☐☐", "", "*1. osa", *CAPITALS], key=KEY)
+    assert (asked(reading), chosen(reading)) == (STEMS, CITIES)

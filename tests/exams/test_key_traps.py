@@ -178,3 +178,20 @@ def test_a_grid_of_verdicts_in_another_order_with_notes_and_two_true(tmp_path):
     key = "c,b,a,nr,märkus\n0,1,0,1,\n0,0,1,2,uus\n1,1,0,3,\n1,0,0,4,\n0,0,1,5,\n0,1,0,6,\n"
     reading = read(tmp_path, SIX, key=key)
     assert (answers(reading), codes(reading)[2]) == ([1, 0, None, 2, 0, 1], ["several-answers"])
+
+
+@pytest.mark.parametrize("heading", ["*4. (3 p) Iga õige otsus annab punkti.", "*Ülesanne 4"])
+def test_a_tight_ruled_table_of_crosses_after_other_answers(tmp_path, heading):
+    def table(page):
+        for x in (46, 81, 121, 158):
+            page.draw_line((x, 152), (x, 216))
+        for y in range(152, 217, 16):
+            page.draw_line((46, y), (158, y))
+        write(page, 50, 164, "Väide  TÕENE  VÄÄR")
+        for at, x in enumerate((96, 134, 96), 1):
+            write(page, 58, 164 + 16 * at, f"{at})")
+            write(page, x, 164 + 16 * at, "X")
+
+    key = make_pdf(tmp_path / "key.pdf", ["*1. (1 p) B", "*2. (1 p) A", "*3. (1 p) C", heading], draw=table)
+    paper = make_pdf(tmp_path / "paper.pdf", [*CAPITALS, "*4. Kas väide on õige või vale?", *VERDICTS[1:]])
+    assert answers(read_paper(paper, key).reading()) == [1, 0, 2, 0, 1, 0]

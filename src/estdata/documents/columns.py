@@ -1,6 +1,7 @@
 """Reading order: down each column, and across where a heading or a wide line parts them."""
 
 import re
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
@@ -19,6 +20,7 @@ from estdata.documents.gutters import (
     first_label,
     row_starts,
 )
+from estdata.documents.labels import Label, label_of
 from estdata.documents.model import TICK_BOX, Column, Line, Page
 from estdata.documents.rows import rows_of
 
@@ -48,7 +50,7 @@ def _flow(
 ) -> Iterator[tuple[str, list[Line]]]:
     whole: list[Line] = []
     bands = bands_at(rules, fragments, gutter) if gutter else [Band(fragments, [])]
-    bands = [band for band in bands if band.left or band.right]
+    bands = [row for band in bands if band.left or band.right for row in _question_rows(band) or _under_grid(band)]
     parts = (part for band, below in pairwise([*bands, Band([], [])]) for part in _above_tail(band, below.left))
     bands = [storey for part in parts for block in _blocks(part) for storey in _storeys(block)]
     for band in bands:
@@ -63,6 +65,47 @@ def _flow(
             yield from _flow(page, rules, part, best_gutter(page, rules, part), False, slot + side)
     if whole:
         yield slot, whole
+
+
+def _cut(band: Band, heights: Sequence[float]) -> list[Band]:
+    bounds = pairwise([-inf, *heights, inf])
+    sides = ([[f for f in side if top <= f.base < end] for side in (band.left, band.right)] for top, end in bounds)
+    return [Band(left, right, band.evidence if left and right else 0) for left, right in sides]
+
+
+def _question_rows(band: Band) -> list[Band]:
+    """Where each number on the left has its options on the right, the columns begin anew at each question."""
+    if band.evidence < ENOUGH_EVIDENCE:
+        return []
+    left = [(row, label) for row in row_starts(band.left) if (label := first_label(row) or _bold_number(row))]
+    if len(left) < 2 or any(label.kind != "digit" for _, label in left):
+        return []
+    right = [(row, label) for row in row_starts(band.right) if (label := first_label(row))]
+    tops = [row.top - 0.5 * row.size for row, _ in left]
+    homes = [bisect(tops, row.base) for row, label in right if label.name == "A"]
+    is_one_each = homes == list(range(1, len(left) + 1)) and all(label.kind != "digit" for _, label in right)
+    return [row for row in _cut(band, tops) if row.left or row.right] if is_one_each else []
+
+
+def _bold_number(row: Line) -> Label | None:
+    return label_of(row.words[0].text) if row.bold and row.words[0].text.isdecimal() else None
+
+
+def _under_grid(band: Band) -> list[Band]:
+    """Rows of options that span the page are read across, and the columns begin under them."""
+    if band.evidence < ENOUGH_EVIDENCE:
+        return [band]
+    last = None
+    for count, row in enumerate(row for row in row_starts(band.right) if first_label(row)):
+        level = (word for f in band.left if abs(f.base - row.base) < 1 for word in f.words)
+        labels = [label for word in (*level, row.words[0]) if (label := label_of(word.text)) and label.wrapper]
+        if [label.name for label in labels[1:]] not in (["A", "B"], ["A", "B", "C"], ["A", "B", "C", "D"]):
+            break
+        last = row if count > 1 else None
+    if last is None:
+        return [band]
+    grid, rest = _cut(band, [last.bottom])
+    return [Band(grid.left + grid.right, []), rest]
 
 
 def _above_tail(band: Band, following: Sequence[Line]) -> list[Band]:
@@ -111,9 +154,7 @@ def _blocks(band: Band) -> list[Band]:
     both = sorted(left + right)
     if not left or not right or not left[0] < right[0] < left[-1] or both != list(range(both[0], both[0] + len(both))):
         return [band]
-    bounds = pairwise([-inf, *(row.top for row in headings), inf])
-    sides = ([[f for f in side if top <= f.base < end] for side in (band.left, band.right)] for top, end in bounds)
-    return [Band(left, right, band.evidence if right else 0) for left, right in sides]
+    return _cut(band, [row.top for row in headings])
 
 
 def _storeys(band: Band) -> list[Band]:

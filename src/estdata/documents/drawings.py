@@ -1,6 +1,7 @@
 """Drawings that are part of the text: tick boxes, lines to write on, and fraction bars."""
 
 from bisect import bisect, bisect_left
+from collections import Counter
 from operator import attrgetter
 
 from estdata.documents.labels import CROSSED_BOX, TICKS, label_of
@@ -29,9 +30,8 @@ def spell_out_drawings(page: Page) -> None:
         _add_tick_box(
             page, square, marks[bisect_left(marks, square.y0 - 1, key=_Y0) : bisect(marks, square.y1, key=_Y0)]
         )
-    for rule in level:
-        if rule.width < 0.6 * page.width and not _joined(rule, upright):
-            _read_free_rule(page, rule)
+    for rule in _end_to_end([rule for rule in level if rule.width < 0.6 * page.width and not _joined(rule, upright)]):
+        _read_free_rule(page, rule)
     for box in _lone_boxes(page, level, upright):
         line = [fragment for fragment in page.fragments if box.y0 < fragment.base - 0.3 * fragment.size < box.y1]
         inside = [word for fragment in line for word in fragment.words if box.x0 < word.middle < box.x1]
@@ -41,6 +41,17 @@ def spell_out_drawings(page: Page) -> None:
             and any(f.text[0].islower() or f.text[-1].islower() for f in line)
         ):
             _mark_numbered_gap(page, inside[0], box, line)
+
+
+def _end_to_end(rules: list[Shape]) -> list[Shape]:
+    """An underline is drawn in pieces, one for each font that it runs under."""
+    whole: list[Shape] = []
+    for rule in rules:
+        if whole and abs(whole[-1].x1 - rule.x0) < 2.5 and abs(whole[-1].y1 - rule.y1) < 1 and rule.width < 50:
+            whole[-1] = whole[-1]._replace(x1=rule.x1)
+        else:
+            whole.append(rule)
+    return whole
 
 
 def _radicals_as_ticks(page: Page) -> None:
@@ -110,10 +121,13 @@ def _squares(page: Page, level: list[Shape], upright: list[Shape]) -> list[Shape
         in_line = (r for r in level if r is not top and abs(r.y0 - top.y0) < 1)
         if len(sides) == 2 and not any(r.x0 < top.x1 + 2 and r.x1 > top.x0 - 2 for r in in_line):
             outlines.append(Shape(*enclosing([top, *sides]), "box"))
+    # A browser's round buttons are clipped, which leaves their bounds taller than they are.
+    rings = Counter((shape.x0, shape.x1) for shape in outlines if shape.kind == "curve")
     squares = {
         (round(shape.x0 / 4), round(shape.y0 / 4)): shape
         for shape in outlines
-        if MIN_BOX <= shape.width <= MAX_BOX and abs(shape.width - shape.height) < 0.2 * shape.width
+        if MIN_BOX <= shape.width <= MAX_BOX
+        if -0.2 < shape.height / shape.width - 1 < (0.5 if rings[shape.x0, shape.x1] > 5 else 0.2)
     }
     return list(squares.values())
 

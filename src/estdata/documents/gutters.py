@@ -140,7 +140,8 @@ def first_label(fragment: Line) -> Label | None:
     if label and not label.wrapper and len(fragment.words) > 1 and fragment.words[1].text in "-–":
         return label._replace(wrapper="-")
     plain_word = label and not label.wrapper and label.kind != "tick" and len(fragment.words) > 1
-    return None if plain_word and fragment.words[0].style == fragment.words[1].style else label
+    first, second = (fragment.words * 2)[:2]
+    return None if plain_word and first.style == second.style and abs(first.size - second.size) < 1 else label
 
 
 def _evidence(band: Band, x: float) -> int:
@@ -202,7 +203,7 @@ def _go_on_across(rows: list[Line], partners: list[Line]) -> bool:
         return True
     # Cards have their letters above their texts.
     letters = sorted((row for row in partners + rows if len(row.text) < 3), key=lambda row: (round(row.base), row.x0))
-    names = "".join(row.text[0] for row in letters)
+    names = "".join(row.text[0] for row in letters).upper()
     return len(names) > 3 and names in "ABCDEFGHIJKL" and all(row in rows for row in letters[1::2])
 
 

@@ -61,7 +61,8 @@ class Prose:
         listed = bool((label and label.wrapper) or _LIST_START.fullmatch(first))
         ended = above.text.endswith(SENTENCE_END)
         if above.column is below.column and not self.close_below(above, below, 1.3):
-            is_spaced_out = above.words[-1].text.islower() and below.base - above.base < 2.2 * above.size
+            is_open = above.words[-1].text.islower() or above.text.endswith("__")
+            is_spaced_out = is_open and below.base - above.base < 2.2 * above.size
             return ended or listed or not (first[0].islower() or (is_spaced_out and above.wraps_into(below)))
         if above.wraps_into(below):
             return ended and (listed or below.indent > above.indent + above.size > above.size * 0.5 > above.indent)

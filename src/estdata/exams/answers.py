@@ -61,6 +61,8 @@ def settle_answers(drafts: Sequence[Draft], lookup: Lookup, language: Language) 
             draft.flag("key-mismatch", "Many of the key's answers fit no option; it may be another paper's key.")
         elif keyed and draft.task and misfits_in[draft.task] >= max(2, sizes[draft.task] / 2):
             draft.flag("key-mismatch", "Most of the key's answers to this task fit no option; they may be another's.")
+        if marked and keyed is None and len(lookup.meanings) > 2 * len(shown):
+            draft.flag("not-in-key", "Only the paper shows its answer, so it may be a worked example.")
         if not meaning:
             _flag_missing(draft, lookup)
         elif meaning.annulled:

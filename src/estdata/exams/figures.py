@@ -165,6 +165,8 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
     if not words:
         if shape.kind == "box" and max(shape.width, shape.height) < 50 and shape.x0 > 0.8 * column.page.width:
             return False  # for the answer or its score
+        if shape.kind == "fill" and rows and shape.height < 1.6 * rows[0].size and lightness(shape.colour) > 0.6:
+            return False  # a highlight's piece over a tab
         # An empty cell of a ruled table is no picture.
         return not (shape.kind in ("box", "fill") and rows and shape.width > 2.5 * shape.height)
     if shape.kind == "image":

@@ -21,6 +21,8 @@ _LETTERS = [
 ]
 _ANSWER_SIGNS = frozenset("*+xX" + TICKS + POINTERS)
 _ROMAN = re.compile(r"(\(?)(i{1,3}|iv|vi{0,3})\)")
+_TIGHT_ROW = re.compile(r"\d{1,3}[.)] A(?: \w{3,}){1,2} B(?: \w{3,}){1,2} C \w{3}")
+"""A gap's words after their letters, so long that only their order sets the letters apart."""
 MAX_OPTIONS = 15
 _NUMBERS = [str(number) for number in range(1, MAX_OPTIONS + 1)]
 
@@ -148,6 +150,7 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
         other_font |= (
             word.style.bold and not label.wrapper and not line.page.scanned and not all(w.style.bold for w in words)
         )
+        other_font |= label.kind == "upper" and not label.wrapper and bool(_TIGHT_ROW.match(line.text))
         distinct = bool(other_font or first < at or following is None or following.x0 - word.x1 > 0.55 * word.size)
         distinct |= label.kind == "upper" and following is not None and label_is_box(following.text)
         bare = not label.wrapper and label.kind != "tick"

@@ -1,5 +1,6 @@
 """Answers that the paper itself shows, by a highlight, a colour, bold type, an underline, a ring or a tick."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
@@ -9,6 +10,8 @@ from estdata.documents.model import Page, Shape, Style, Word, lightness
 from estdata.exams.draft import Draft, Option
 
 Look = set[Hashable]
+_NOTE = re.compile(r" (?:←|⇐|<[-=]+) ?[^\W\d]{4,}!?$")
+"""Such as `← correct`."""
 
 
 def look_of(words: Sequence[Word], page: Page) -> Look:
@@ -80,6 +83,8 @@ def _option_look(option: Option, draft: Draft) -> Look:
         look |= {("marker", feature) for feature in look_of([option.marker], page)}
     if option.text.startswith("*") != option.text.endswith("*") and len(option.text) > 1:
         look.add("star")
+    if note := _NOTE.search(option.text):
+        look.add(f"note{note[0]}")
     return look
 
 
@@ -105,4 +110,6 @@ def marked_answers(drafts: Sequence[Draft]) -> dict[Draft, list[int]]:
                 marks[draft].update(found)
                 for index in found if feature == "star" else ():
                     draft.options[index].text = draft.options[index].text.strip("* ")
+                for index in found if str(feature).startswith("note ") else ():
+                    draft.options[index].text = _NOTE.sub("", draft.options[index].text)
     return {draft: sorted(found) for draft, found in marks.items()}

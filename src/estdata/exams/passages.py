@@ -180,7 +180,7 @@ def _titles_a_passage(layout: Layout, span: range) -> bool:
     above, title, *text = layout.lines[span.start - 1 : span.stop]
     if not title.bold or len(title.words) > 8:
         return False
-    if not text and _is_heading([title]) and title.size > 1.1 * above.size:
+    if _is_heading([title]) and title.size > 1.1 * above.size and not any(line.bold for line in text):
         return True
     is_apart = above.text.endswith((".", "?")) and (
         title.indent > 8 * title.size or not layout.prose.close_below(above, title, 1.6)

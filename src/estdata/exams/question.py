@@ -20,6 +20,7 @@ MAX_SOLUTION_LINES = 30
 MIN_HABIT = 3
 _CODE = re.compile(r"[(\[]?(?=\S*\d{3})[A-Z\d_./-]{4,}[)\]]?")
 _PART_POINTS = re.compile(r"[.?!] \(\d(?:[.,]5)?\)$")
+_MORE_BOXES = re.compile(r"[☐□][☐□ –-]*")
 _ROOM_TO_WRITE = re.compile(rf"{BLANK_LINE}\W*$")
 
 
@@ -96,6 +97,8 @@ class BlockReader:
         end = self._read_tail(draft, range(options.end, span.stop))
         if all(_PART_POINTS.search(option.text) for option in draft.options) or self._only_sets_tasks(draft, run):
             draft.options = []  # the parts of an open question
+        if run.style.kind == "tick" and all(_MORE_BOXES.fullmatch(option.text) for option in draft.options):
+            draft.number, draft.options = None, []  # room for the candidate's code
         draft.tentative = bool(draft.options) and self._may_be_open(draft, run, span.stop - end)
         return draft, end
 

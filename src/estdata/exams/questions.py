@@ -41,6 +41,10 @@ def read_questions(layout: Layout, stop: int) -> tuple[list[Draft], int]:
         draft.options and not draft.tentative for item in found[0] for draft in item.drafts
     ):
         found[0] = []  # the cover's numbered instructions
+    if start := _after_cover(layout, [item for own in found for item in own]):
+        found = [[item for item in own if item.span.start >= start] for own in found]
+        for section in sections:
+            section.span = range(min(max(section.span.start, start), section.span.stop), section.span.stop)
     for own in found:
         offer_verdicts(layout, [draft for item in own for draft in item.drafts])
     _attach_leads(Leads(layout, reader.blocks.figures), sections, found)
@@ -49,6 +53,19 @@ def read_questions(layout: Layout, stop: int) -> tuple[list[Draft], int]:
     end = max((item.span.stop for item in [c for c in closed if not c.drafts[0].tentative] or closed), default=0)
     drafts = [draft for item in items for draft in item.drafts]
     return [draft for draft in drafts if draft.options or re.search(r"[^\W\d_]", draft.question)], end
+
+
+def _after_cover(layout: Layout, items: list[_Found]) -> int:
+    """Where the second page begins, if the count starts after an example or a list of rules on the first; else 0."""
+    cover = list(takewhile(lambda item: layout.lines[item.span.start].page.number == 1, items))
+    listed = [draft for item in cover for draft in item.drafts if draft.options]
+    if not 0 < len(listed) <= 2 or len(cover) == len(items):
+        return 0
+    first = items[len(cover)].drafts[0]
+    begins = re.fullmatch(r"0?1(?:\.1)?", first.number or "") and first.task in (None, "1", listed[0].task)
+    if not begins or any(d.shared or (not d.tentative and (d.number or "1").lstrip("0") == "1") for d in listed):
+        return 0
+    return next(index for index, line in enumerate(layout.lines) if line.page.number > 1)
 
 
 def _last_of_count(number: Number) -> int:

@@ -107,7 +107,8 @@ def _unnamed_tasks(layout: Layout, numbers: list[Number], stop: int) -> list[Num
     for number in numbers:
         if len(number.path) == 1 and not number.text.isalpha():
             size = 0 if number.line.page.scanned else round(number.size)
-            families[number.keyword, number.wrapper, number.bold, size, round(number.line.indent / 12)].append(number)
+            place = "centred" if _is_centred(number.line) else round(number.line.indent / 12)
+            families[number.keyword, number.wrapper, number.bold, size, place].append(number)
     total = len(layout.runs_in(range(stop)))
     for family in families.values():
         if [number.path[0] for number in family] != list(range(1, len(family) + 1)):
@@ -123,6 +124,10 @@ def _unnamed_tasks(layout: Layout, numbers: list[Number], stop: int) -> list[Num
         if sum(counts) == total and ((spread and holds_questions) or (has_lists and 2 * commands > len(family))):
             return family
     return []
+
+
+def _is_centred(line: Line) -> bool:
+    return line.bold and line.indent > 5 * line.size and abs(line.x0 + line.x1 - line.page.width) < 2 * line.size
 
 
 def _outer_count(layout: Layout, family: list[Number], numbers: list[Number]) -> list[Number]:

@@ -40,7 +40,9 @@ def folded(text: str) -> str:
 
 def meaning_of(text: str, options: Sequence[Option], language: Language, numbers_count: bool = False) -> Meaning:
     """With `numbers_count`, a number is an option's place from 1, even where the options are not numbered."""
-    text = re.sub(r"^(?:[-=]?>|[→⇒➔►]) ?| [/|•·–—-]$|(?<=[\w).]) ?[✓✔√\uf0fc ]+$", "", text.strip().rstrip(";,"))
+    text = re.sub(
+        r"^(?:[-=]?>|[→⇒➔►]|[☒☑](?= )) ?| [/|•·–—-]$|(?<=[\w).]) ?[✓✔√\uf0fc ]+$", "", text.strip().rstrip(";,")
+    )
     if language.regex("annulled").match(text.lstrip("(*")) or re.fullmatch(r"\(?\*+\)?|[-–—]|X", text):
         by_text = _by_text(text, options)
         return by_text if by_text and not by_text.doubt else Meaning(annulled=True)

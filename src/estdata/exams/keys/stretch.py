@@ -15,6 +15,7 @@ from estdata.exams.draft import Draft
 from estdata.exams.keys.entries import SURE, Entry
 from estdata.exams.keys.lookup import entry_meaning
 from estdata.exams.keys.meaning import Meaning
+from estdata.exams.keys.table_header import is_cross
 from estdata.languages import Language
 
 MAX_WAYS = 50
@@ -52,6 +53,24 @@ def _transposed(rows: Sequence[Row]) -> list[Row]:
     return turned
 
 
+def _crosses_named(rows: Sequence[Row]) -> list[Row]:
+    """In a ruled table, a row's one cross stands for the word that heads its column."""
+    named: list[Row] = []
+    headings: list[Cell] = []
+    for above, row in zip([None, *rows], rows, strict=False):
+        if not (above and above.ruled and row.ruled):
+            headings = [cell for cell in row.cells if row.ruled and len(cell.text) > 1 and cell.text[0].isalpha()]
+        crosses = [cell for cell in row.cells[1:] if is_cross(cell.text)] if len(headings) > 1 else []
+        over = [heading for heading in headings if len(crosses) == 1 and crosses[0].lies_under(heading)]
+        is_grid = len(over) == 1 and len(row.cells) <= len(headings) and row.cells[-1] is crosses[0]
+        if is_grid:
+            line = crosses[0].lines[0]
+            word = replace(line.words[0], text=over[0].text)
+            row = replace(row, cells=[*row.cells[:-1], replace(crosses[0], lines=[line.part([word])])])
+        named.append(row)
+    return named
+
+
 def _has_twin(rows: deque[Row]) -> bool:
     """Whether a second row of letters follows the first, which makes them two versions."""
     counts = [sum(cell.text in "ABCDEabcde" for cell in row.cells) for row in islice(rows, 2)]
@@ -64,7 +83,7 @@ class Stretch:
     def __init__(self, rows: Sequence[Row], language: Language) -> None:
         self.language = language
         self._places: list[tuple[int, Line, Word]] = []
-        rows, text = _transposed(rows), StringIO()
+        rows, text = _transposed(_crosses_named(rows)), StringIO()
         for row, below in zip(rows, [*rows[1:], None], strict=False):
             for at, cell in enumerate(row.cells):
                 text.write("\t" * (at > 0))
@@ -152,10 +171,12 @@ class Stretch:
         return self._way(drafts, labels, labels[0][0], False) if all(len(own) == 1 for own in labels) else {}
 
     def grouped(self, drafts: Sequence[Draft]) -> dict[Draft, Answer]:
-        """Each verdict with the statements that have it: `True are 1 and 3, false is 2`."""
+        """Each verdict or class with the statements that have it: `True are 1 and 3, false is 2`."""
+        classes = "".join(f"|(?i:{re.escape(o.text)})" for o in drafts[0].options if 2 < len(o.text) < 40)
         numbers = rf"{_NAME}\.?(?:(?:, ?| {self.language.pattern('conjunction')} ){_NAME}\.?)*"
         group = re.compile(
-            rf"({self.language.pattern('true', 'false')})(?::|(?: [^\W\d]{{2,}}){{1,2}}:?| [-–]) ({numbers})"
+            rf"(?<!\w)({self.language.pattern('true', 'false')}{classes})"
+            rf"(?::|(?: [^\W\d]{{2,}}){{1,2}}:?| [-–]) ({numbers})"
         )
         given = [(number, match) for match in group.finditer(self.text) for number in re.findall(_NAME, match[2])]
         own = {(draft.number or "").split(".")[-1]: draft for draft in drafts}

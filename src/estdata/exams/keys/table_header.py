@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Sequence
+from itertools import groupby
 
 from estdata.documents.cells import walls_of
 from estdata.documents.drawings import CROSSES
@@ -22,6 +23,9 @@ def is_cross(text: str) -> bool:
 def header_cells(row: Line, language: Language) -> list[Line]:
     """The narrow columns for true and false may stand as close as words do."""
     *cells, last = row.cells(0.9)
+    if len(row.words) < 6 and language.means(row.words[-1].text, "false") and (walls := walls_of(row)):
+        lanes = groupby(row.words, key=lambda word: bisect(walls, word.middle))
+        *cells, last = (cell for _, words in lanes for cell in row.part(list(words)).cells(0.9))
     is_pair = (
         len(last.words) == 2
         and language.means(last.words[0].text, "true")

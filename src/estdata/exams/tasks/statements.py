@@ -119,7 +119,10 @@ def _read_table(task: Task, index: int) -> TaskReading | None:
                 nearest = min(cells, key=lambda cell: max(cell.x0 - word.middle, word.middle - cell.x1))
                 options[cells.index(nearest)].ticked = True
         questions.append((entry, layout.one_line(entry.lines), options))
-    drafts = task.drafts(top_of_row(task, index, edge), questions)
+    # A frame round the whole task makes its instruction seem to be in the heading's row.
+    above = range(top_of_row(task, index, edge), index + 1)
+    asks = (at + 1 for at in above[:-1] if layout.lines[at].text.endswith(SENTENCE_END) and layout.lines[at].words[4:])
+    drafts = task.drafts(max(asks, default=above.start), questions)
     for draft in drafts:
         draft.shared = [*draft.shared, header]
         # An empty table might as well be for writing in; only the key can tell.
@@ -253,6 +256,9 @@ def _read_list(task: Task, named_once: bool) -> TaskReading | None:
     for entry in entries:
         entry.whole = [originals[line] for line in entry.whole]
     start = layout.lines.index(entries[0].whole[0], task.span.start)
+    end = layout.lines.index(entries[-1].whole[-1], start) + 1
+    # The example's verdicts are marked, and so may not read as the others' do.
+    entries = entries[task.is_example(entries[0]) :]
     choices = [_take_verdicts(task, entry) for entry in entries]
     if not all(choices) and named_once and not any(choices):
         choices = [named_verdicts(layout.text(task.lines_before(start)), layout)] * len(entries)
@@ -260,7 +266,6 @@ def _read_list(task: Task, named_once: bool) -> TaskReading | None:
         return None
     texts = [without_blank(re.sub(rf"^{BLANK_LINE}\s*", "", layout.one_line(e.lines))) for e in entries]
     texts = [" ".join(word for word in text.split() if not label_is_box(word)) for text in texts]
-    end = layout.lines.index(entries[-1].whole[-1], start) + 1
     return TaskReading(task.drafts(start, list(zip(entries, texts, choices, strict=True))), start, end)
 
 

@@ -99,7 +99,7 @@ class _Table:
         if verdicts := are_verdicts(options, layout):
             # A far wider column is for giving a reason or a correction.
             widest = 1.6 * max(c.x1 - c.x0 for c, o in zip(columns, options, strict=True) if _is_verdict(o, self.task))
-            kept = [at for at, c in enumerate(columns) if _is_option(options[at], self.task, c.x1 - c.x0 < widest)]
+            kept = [at for at, c in enumerate(columns) if _is_option(options[at], self.task, _is_narrow(c, widest))]
             columns, options = [columns[at] for at in kept], [options[at] for at in kept]
         elif len(columns) == 1:
             options = choices_in([columns[0].lines], layout)
@@ -172,6 +172,12 @@ def _is_label(cell: Cell) -> bool:
 def _letter_over(heading: Cell, cells: Sequence[Cell]) -> str:
     letters = (c.text for c in cells if c is not heading and heading.lies_under(c) and re.fullmatch("[A-H]", c.text))
     return next(letters, "")
+
+
+def _is_narrow(column: Cell, widest: float) -> bool:
+    """A long heading widens its column, which still has no room to write in."""
+    heading = max(line.x1 - line.x0 for line in column.lines) + 2 * column.lines[0].size
+    return column.x1 - column.x0 < max(widest, min(heading, 2 * widest))
 
 
 def _is_verdict(option: Option, task: Task) -> bool:
