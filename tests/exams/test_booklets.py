@@ -405,3 +405,12 @@ def test_centred_headings_with_no_word_for_a_task(tmp_path):
 def test_boxes_for_the_candidates_code_are_no_options(tmp_path):
     reading = read(tmp_path, ["*3. KLASS\t\t☐☐☐☐☐☐ – ☐☐☐☐", "", "*1. osa", *CAPITALS], key=KEY)
     assert (asked(reading), chosen(reading)) == (STEMS, CITIES)
+
+
+def test_a_header_that_names_the_part(tmp_path):
+    def headers(page):
+        for own, name in zip(page.parent, ["SÕNAD", "LUGEMINE", "GRAMMATIKA"], strict=True):
+            write(own, 540 - pymupdf.Font("helv").text_length(name, 11), 40, name)
+
+    reading = read(tmp_path, CAPITALS[:5], CAPITALS[5:9], CAPITALS[9:], key=KEY, draw=headers)
+    assert [candidate.content.question for candidate in reading.candidates] == STEMS

@@ -114,6 +114,9 @@ def _repeated_in_margins(pages: Sequence[Page], is_heading: Callable[[str], bool
                     spellings += [] if match else [wording]
                     wording = match[0] if match else wording
                 groups[wording, at_top].append((page, fragment))
+                if fragment.text.isupper() and _depth(page, fragment) < 0.75 * OUTER_ZONE and not page.scanned:
+                    # A header may name the part, and so change its words in one place.
+                    groups[at_top, round(fragment.x1), round(fragment.size)].append((page, fragment))
     needed = 2 if len(pages) <= 5 else 3
     for members in (group for group in groups.values() if len(group) >= 2):
         places = [(page.number, _depth(page, fragment) * page.height) for page, fragment in members]
