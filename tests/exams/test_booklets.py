@@ -64,12 +64,13 @@ def test_the_markers_margin_may_be_ruled_in_pieces_and_narrower_than_the_cover(t
     assert (asked(reading), chosen(reading)) == (STEMS, CITIES)
 
 
-def test_a_grid_for_the_answers_beside_lists_to_match(tmp_path):
+@pytest.mark.parametrize("top", [116, 190])
+def test_a_grid_for_the_answers_beside_or_under_lists_to_match(tmp_path, top):
     def grid(page):
         for at in range(4):
-            write(page, 460 + 20 * at, 116, "ABCD"[at])
+            write(page, 460 + 20 * at, top, "ABCD"[at])
         for at in range(3):
-            write(page, 440, 132 + 16 * at, str(at + 1))
+            write(page, 440, top + 16 + 16 * at, str(at + 1))
 
     reading = read(tmp_path, [MATCHING[0], *LISTS], key=PAIRS, draw=grid)
     assert reading.candidates[0].content.options == ["Riia", "Helsingi", "Tallinn", "Oslo"]
@@ -414,3 +415,24 @@ def test_a_header_that_names_the_part(tmp_path):
 
     reading = read(tmp_path, CAPITALS[:5], CAPITALS[5:9], CAPITALS[9:], key=KEY, draw=headers)
     assert [candidate.content.question for candidate in reading.candidates] == STEMS
+
+
+def test_points_in_an_unknown_word_with_many_amounts(tmp_path):
+    amounts = [1, 1, 1, 1, 1, 2, 3, 4]
+    paper = [
+        line
+        for n, amount in enumerate(amounts, 1)
+        for line in (f"{n}. Mis on {n}. linn?\t\t\t\t{amount} hp.", *CAPITALS[1:4])
+    ]
+    assert asked(read(tmp_path, paper)) == [f"Mis on {n}. linn?" for n in range(1, 9)]
+
+
+def test_what_is_left_of_the_cover_is_no_passage(tmp_path):
+    cover = [
+        "*Osa\tKüsimusi",
+        "*Loe tekst",
+        "Lugemine ja sõnavara\t4",
+        "Grammatika ja õigekiri\t6",
+        "*ÄRA ALUSTA ENNE MÄRGUANNET",
+    ]
+    assert contexts(read(tmp_path, cover, CAPITALS, key=KEY)) == [""] * 3

@@ -195,3 +195,66 @@ def test_a_tight_ruled_table_of_crosses_after_other_answers(tmp_path, heading):
     key = make_pdf(tmp_path / "key.pdf", ["*1. (1 p) B", "*2. (1 p) A", "*3. (1 p) C", heading], draw=table)
     paper = make_pdf(tmp_path / "paper.pdf", [*CAPITALS, "*4. Kas väide on õige või vale?", *VERDICTS[1:]])
     assert answers(read_paper(paper, key).reading()) == [1, 0, 2, 0, 1, 0]
+
+
+NUMBERED = [
+    line
+    for n in range(1, 7)
+    for line in (f"Küsimus {n}", f"Mis on {n}. linn?", "1) Tartu", "2) Riia", "3) Turu", "4) Oslo")
+]
+
+
+@pytest.mark.parametrize("ruled", [False, True])
+def test_a_label_beside_a_row_of_numbers_and_a_row_of_numeric_answers(tmp_path, ruled):
+    def table(page):
+        write(page, 52, 110, "1.")
+        for at, answer in enumerate(SIX_ANSWERS):
+            write(page, 100 + 40 * at, 100, str(at + 1))
+            write(page, 100 + 40 * at, 120, str(answer + 1))
+        for rect in [(46, 86, 86, 126), (86, 86, 330, 106), (86, 106, 330, 126)] * ruled:
+            page.draw_rect(rect)
+
+    paper, key = make_pdf(tmp_path / "paper.pdf", NUMBERED), make_pdf(tmp_path / "key.pdf", [], draw=table)
+    assert answers(read_paper(paper, key).reading()) == SIX_ANSWERS
+
+
+def test_a_row_of_numbers_with_no_answers_under_it_answers_nothing(tmp_path):
+    assert answers(read(tmp_path, NUMBERED, key=["1    2    3    4    5    6"])) == [None] * 6
+
+
+def test_a_note_under_the_table_that_speaks_of_a_version(tmp_path):
+    rows = [f"{n + 1}\t{SIX_ANSWERS[n] + 1}\t{n + 4}\t{SIX_ANSWERS[n + 3] + 1}" for n in range(3)]
+    note = "V0: küsimuse number, kui on variant 0. ÕV: õige vastus."
+    assert answers(read(tmp_path, ["*Variant 0", *NUMBERED], key=["V0\tÕV\tV0\tÕV", *rows, note])) == SIX_ANSWERS
+    assert answers(read(tmp_path, ["*Variant 1", *NUMBERED], key=["V0\tÕV\tV0\tÕV", *rows, note])) == [None] * 6
+
+
+def test_a_version_in_a_table_of_the_papers_facts(tmp_path):
+    key = [
+        line
+        for name, letters in (("A", "CCA"), ("B", "BAC"))
+        for line in (
+            "Aine\tVariant\tKüsimusi kokku",
+            f"Maateadus\t{name}\t3",
+            "Nr\tVastus",
+            *map("{}\t{}".format, "123", letters),
+        )
+    ]
+    assert chosen(read(tmp_path, CAPITALS, key=key, variant="B")) == CITIES
+
+
+def test_points_in_a_heading_or_after_a_list_are_no_answer(tmp_path):
+    paper = [*CAPITALS, "*4. Kas väide on õige või vale?", *VERDICTS[1:]]
+    key = ["I osa [3 punkti]", "1. B (1p)", "2. A (1p)", "3. C (1p)", "4. 1) õige, 2) vale, 3) õige (3p)"]
+    reading = read(tmp_path, paper, key=key)
+    assert (answers(reading), is_clean(reading)) == ([1, 0, 2, 0, 1, 0], True)
+
+
+def test_tasks_with_nested_numbers_in_the_key(tmp_path):
+    tables = [line for n in ("1.1", "1.2") for line in (f"*{n}. Kas väide on õige või vale?", *VERDICTS[1:])]
+    questions = [line for n in (1, 2, 3) for line in (f"*2.{n}. Mis on {n}. linn?", *CAPITALS[1:4])]
+    key = ["*1.1. (3 p)", "1 – õige, 2 – vale, 3 – õige", "*1.2. (3 p)", "1 – vale, 2 – vale, 3 – õige"]
+    key += ["*1.3. (3 p)", "1 – vaal, 2 – koer, 3 – kass"]
+    key += [line for n, letter in enumerate("BAC", 1) for line in (f"*2.{n}. (1 p)", letter)]
+    reading = read(tmp_path, [*tables, "*1.3. Nimeta kaks looma.", "1) ______", "2) ______", *questions], key=key)
+    assert (answers(reading), is_clean(reading)) == ([0, 1, 0, 1, 1, 0, 1, 0, 2], True)

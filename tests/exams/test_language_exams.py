@@ -1,11 +1,14 @@
 """Habits of language exams: notices beside their questions, tables of speakers, and gaps on underlines."""
 
+from itertools import product
+
 import pytest
 
+from estdata.exams.read import read_paper
 from tests.exams.test_booklets import TEXT, contexts
 from tests.exams.test_more_layouts import CITIES, is_clean
 from tests.exams.test_task_forms import KEY, STATEMENTS, STEMS, asked, chosen, grid
-from tests.support.pages import CAPITALS, answers, codes, read, write
+from tests.support.pages import CAPITALS, answers, codes, make_pdf, read, write
 
 NOTICES = ["Lift on remondis maini.", "Pood on täna suletud.", "Buss väljub kell viis."]
 GAPPED = ["Mari sõitis suvel ühte", "Jaan käis talvel ühes", "Kati kolis sügisel ühte"]
@@ -120,3 +123,47 @@ def test_a_key_that_lists_each_classs_statements(tmp_path):
     paper = [*CAPITALS, "*4. Märgi tabelisse, kuhu loom kuulub.", *table]
     key = ["1. B", "2. A", "3. C", "4. Imetaja: 1, 3, 5; Lind: 2, 4"]
     assert answers(read(tmp_path, paper, key=key, draw=grid(4, range(13, 20))))[3:] == [0, 1, 0, 1, 0]
+
+
+def test_notices_in_ruled_rows_with_centred_numbers(tmp_path):
+    def table(page):
+        for x in (46, 66, 280, 540):
+            page.draw_line((x, 110), (x, 290))
+        for at in range(4):
+            page.draw_line((46, 110 + 60 * at), (540, 110 + 60 * at))
+        for at, notice in enumerate(NOTICES):
+            y = 128 + 60 * at
+            page.draw_rect((72, y - 14, 272, y + 38), radius=0.1)
+            write(page, 52, y + 16, str(at + 1), font="hebo")
+            write(page, 90, y + 8, "Lugupeetud külalised ja töötajad!")
+            write(page, 115, y + 24, notice)
+            for row, option in enumerate(CAPITALS[4 * at + 1 : 4 * at + 4]):
+                write(page, 286, y + 16 * row, option)
+
+    reading = read(tmp_path, ["*Ülesanne 1. Vali õige vastus."], key=KEY, draw=table)
+    questions = [" ".join(candidate.content.question.split()) for candidate in reading.candidates]
+    assert questions == [f"Lugupeetud külalised ja töötajad! {notice}" for notice in NOTICES]
+    assert (chosen(reading), is_clean(reading)) == (CITIES, True)
+
+
+def test_small_letters_stay_with_their_options_beside_the_stems(tmp_path):
+    def options(page):
+        for at, row in product(range(3), range(3)):
+            y = 100 + 64 * at + 16 * row
+            write(page, 286, y + 2 * bool(row), "abc"[row], size=9)
+            write(page, 300, y, f"{CAPITALS[4 * at + row + 1][3:]} on selle riigi pealinn juba ammu.")
+
+    stems = [line for at, stem in enumerate(STEMS, 1) for line in (f"{at}. {stem}", "", "", "")]
+    assert [text.split()[0] for text in chosen(read(tmp_path, stems, key=KEY, draw=options))] == CITIES
+
+
+def test_parts_that_are_numbered_like_their_pages(tmp_path):
+    pages = [[f"*Osa {at + 1}", "", *CAPITALS] for at in range(3)]
+    key = [
+        line
+        for at, letters in ((3, "AAB"), (1, "BAC"), (2, "CBA"))
+        for line in (f"Osa {at}", *map("{}. {}".format, "123", letters))
+    ]
+    paper = read_paper(make_pdf(tmp_path / "paper.pdf", *pages), make_pdf(tmp_path / "key.pdf", key))
+    assert [draft.task for draft in paper.closed] == list("111222333")
+    assert answers(paper.reading()) == [1, 0, 2, 2, 1, 0, 0, 0, 1]

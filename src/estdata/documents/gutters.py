@@ -116,10 +116,17 @@ def _labels_what_follows(fragment: Line, fragments: list[Line]) -> bool:
     """A label is never parted from its text."""
     label = label_of(fragment.words[-1].text)
     if not label or not (label.wrapper or label.kind in ("upper", "tick")):
-        return False
+        # A small letter is a word in many languages, unless it is in smaller type than its text.
+        is_letter = len(fragment.words) == 1 and bool(label and label.kind == "lower")
+        return is_letter and any(_is_text_of(f, fragment) for f in fragments)
     could_be = len(fragment.words) == 1 or (")" in label.wrapper and label.kind != "digit")
     reach = (3.5 if len(fragment.words) == 1 and label.wrapper else 1.5) * fragment.size
     return could_be and any(abs(f.base - fragment.base) < 1 and 0 < f.x0 - fragment.x1 < reach for f in fragments)
+
+
+def _is_text_of(text: Line, label: Line) -> bool:
+    is_level = abs(text.base - label.base) < 0.3 * text.size
+    return is_level and 0 < text.x0 - label.x1 < 1.5 * text.size and text.size > label.size + 1
 
 
 def row_starts(fragments: list[Line]) -> list[Line]:

@@ -32,7 +32,7 @@ def _opens_options(line: Line) -> bool:
 
 
 def remove_answer_grids(pages: Sequence[Page]) -> None:
-    """Take out the grid that stands beside lists to match: letters across it, numbers down it, and nothing in it."""
+    """Take out the empty grid beside or under lists to match: letters across it, and numbers down it."""
     for page in pages:
         singles = [f for f in page.fragments if f.x0 > page.width / 2 and len(f.text) == 2 * len(f.words) - 1]
         for row in rows_of(singles) if len(singles) > 3 else ():
@@ -48,7 +48,11 @@ def _remove_grid(page: Page, letters: Line) -> None:
         if below.text != str(len(numbers) + 1) or below.x1 > letters.x0:
             break
         numbers.append(below)
-    if len(numbers) > 2 and sum(f.x1 < left and letters.top < f.base < numbers[-1].base for f in page.fragments) > 3:
+    if len(numbers) < 3:
+        return
+    is_beside = sum(f.x1 < left and letters.top < f.base < numbers[-1].base for f in page.fragments) > 3
+    above = (f for f in page.fragments if 0 < letters.base - f.base < 4 * f.size)
+    if is_beside or any(f.words[0].text.rstrip(".)") == letters.words[-1].text for f in above):
         top, bottom = letters.top - letters.size, numbers[-1].bottom + letters.size
         page.fragments = [f for f in page.fragments if f not in numbers and f.words[0] not in letters.words]
         page.shapes = [s for s in page.shapes if not (s.x0 > left and top < s.y0 and s.y1 < bottom)]

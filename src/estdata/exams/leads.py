@@ -122,6 +122,9 @@ class Leads:
         layout, passage = self.layout, self.layout.text(lead.passage)
         if (is_cover and are_rules(lead.passage)) or ((is_cover or not lead.announced) and is_advice(layout, passage)):
             return
+        is_from_cover = lead.passage and lead.passage[0].page.number == 1 < drafts[0].lines[0].page.number
+        if is_from_cover and not re.search(r"[a-zß-ÿа-я]{3}[.!?]|。", passage):
+            return  # what is left of the cover
         cited = [
             draft
             for draft in drafts

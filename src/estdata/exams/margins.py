@@ -139,7 +139,8 @@ def remove_captions(pages: Sequence[Page], language: Language) -> None:
                 found["(#)", round(f.x1 / 10)].append(f)
             elif len(f.text) == 1 and f.text.isdecimal() and _is_a_lone_mark(f, page):
                 found["#", round(f.x1 / 10)].append(f)
-    gone = {f for own in found.values() if len(own) > max(4, 2 * len({f.text for f in own})) for f in own}
+    counts = [(own, Counter(f.text for f in own)) for own in found.values()]
+    gone = {f for own, texts in counts if len(own) > max(4, 2 * len(texts)) or max(texts.values()) > 4 for f in own}
     edges = {(f.text, round(f.x1)) for f in gone}
     for page in pages if gone else ():
         # A full line may run up to its points.

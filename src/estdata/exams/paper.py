@@ -1,6 +1,7 @@
 """One paper, with its key, from pages to candidates."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -37,6 +38,7 @@ from estdata.exams.margins import (
     without_line_numbers,
 )
 from estdata.exams.markers_margin import remove_markers_margin
+from estdata.exams.numbered_rows import lift_numbers
 from estdata.exams.questions import read_questions
 from estdata.exams.sections import task_dividers
 from estdata.items import Candidate, Choice, Notice, Reading
@@ -94,7 +96,9 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     remove_number_notes(pages, language)
     remove_marks_column(pages, language)
     remove_answer_grids(pages)
-    remove_furniture(pages, lambda text: bool(heading.match(text)))
+    parts = _parts_headings(pages, language)
+    remove_furniture(pages, lambda text: text in parts or bool(heading.match(text)))
+    lift_numbers(pages)
     for page in pages:
         spell_out_drawings(page)
     remove_scores(pages, language)
@@ -121,6 +125,13 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
         asked = {line for draft in drafts for line in draft.lines}
         end = max((index + 1 for index in range(end, stop) if layout.lines[index] in asked), default=end)
     return Paper(pages, layout, drafts, headers, parts_keys + layout.lines[end:])
+
+
+def _parts_headings(pages: Sequence[Page], language: Language) -> set[str]:
+    """`Part 2` may open page 2 and `Part 3` page 3, as a page number would; a running header comes more often."""
+    heading = re.compile(rf"{language.pattern('part')} \d|\d\.? {language.pattern('part')}")
+    bold = (f.text for page in pages for f in page.fragments if len(f.words) == 2 and f.bold)
+    return {text for text, count in Counter(filter(heading.fullmatch, bold)).items() if count == 1}
 
 
 def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None:
@@ -236,7 +247,7 @@ def _is_sure(draft: Draft, lookup: Lookup) -> bool:
 
 def _is_example(draft: Draft, language: Language) -> bool:
     if not draft.number:
-        return any(language.means(line.words[0].text, "example") for line in draft.lines[:4])
+        return any(language.means(line.words[0].text.strip("（）"), "example") for line in draft.lines[:4])
     return bool(re.fullmatch(r"(?:.*\.)?0+", draft.number))
 
 

@@ -27,6 +27,8 @@ class AnswerRow:
 def numbers_across(row: Line, in_task: bool) -> list[Word]:
     """The row's numbers, if they count up to its end. In a task, letters with a dot or bracket count too."""
     first = next((at for at, word in enumerate(row.words) if number_of(word.text)), len(row.words))
+    if len(row.words) > 4 and row.words[0].text[-1] == "." and all(word.text.isdecimal() for word in row.words[1:]):
+        first = 1  # after the task's own number
     # The last row of a grid may be padded with zeros.
     words = row.words[first : first + 1] + [word for word in row.words[first + 1 :] if word.text != "0"]
     numbers = [number_of(word.text) or "" for word in words]
@@ -49,6 +51,8 @@ def answer_rows(numbers: Sequence[Word], header: Line, below: Sequence[Line]) ->
     rows: list[AnswerRow] = []
     for row in below[:MAX_ANSWER_ROWS]:
         inside = [word for word in row.words if word.middle > numbers[0].middle - step / 2]
+        if not inside and not rows and row is below[0] and row.base - header.base < 1.2 * header.size:
+            continue  # a label that is centred beside both rows
         label = row.part(row.words[: -len(inside)]) if 0 < len(inside) < len(row.words) else None
         inside = [word for word in inside if word.text != "0" or word.middle < numbers[-1].middle + step / 2]
         cells: list[list[Word]] = [[] for _ in numbers]

@@ -114,5 +114,7 @@ def _answers(tasks: list[tuple[str, list[Draft]]], segments: list[Segment], lang
                     or text.in_order(own)
                 )
     # Numbers that are not the tasks' would still seem to answer the tasks that are one question.
-    several = [own for _, own in tasks if len(own) > 1]
+    several = [own for _, own in tasks if len(own) > 1 and (own[0] in found or "." not in (own[0].number or ""))]
+    if not several and any(len(own) > 1 for _, own in tasks):
+        return {}
     return found if 2 * sum(own[0] in found for own in several) >= len(several) else {}

@@ -211,6 +211,8 @@ class _Reader:
         if self._is_header(words, cells) or heads_crosses(row, self.rows[at + 1 : at + 5]):
             self.header.take(row)
             return 1
+        if len(words) > 3 and all(word.text.isdecimal() for word in words) and numbers_across(row, False) == words:
+            return 1  # its answers were not found, and its own numbers are none
         is_title = (
             row in self.headings and len(words) > 2 and all(len(w.text) > 3 and w.text.isalpha() for w in words[:2])
         )

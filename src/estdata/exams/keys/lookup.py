@@ -67,6 +67,9 @@ def look_up(drafts: Sequence[Draft], entries: Sequence[Entry], language: Languag
     ):
         # Versions answer the same numbers; these are topics.
         entries, offered = [replace(entry, variant=None) for entry in entries], []
+    if len(offered) == 1 and 5 * sum(bool(entry.variant) for entry in entries) < len(entries):
+        # A note under the table names its version.
+        entries = [replace(entry, variant=offered[0]) for entry in entries if not entry.variant]
     entries, problem = _of_version(entries, offered, wanted)
     if problem:
         return Lookup(problem=problem, offered=offered)

@@ -14,6 +14,7 @@ from estdata.languages import Language
 
 _NAME = r"(\d{1,2}|[IVX]{1,5})(?!\w|\.\d)"
 _BARE_NAME = re.compile(rf"{_NAME}([.):]?)(?: |$)")
+_NESTED_NAME = re.compile(r"(\d{1,2}\.\d{1,2})\.?(?: |$)")
 
 
 @dataclass
@@ -47,6 +48,9 @@ def segmentations(rows: Sequence[Row], language: Language) -> Iterator[list[Segm
         values = [int(plain_name(name)) for name, _ in starts.values() if plain_name(name).isdecimal()]
         if len(set(values)) > 1 and all(a <= b for a, b in pairwise(values)):
             yield _cut(rows, starts)
+    nested = {at: match for at, row in enumerate(rows) if (match := _NESTED_NAME.match(row.cells[0].lines[0].text))}
+    if len(nested) > 2:
+        yield _cut(rows, {at: (match[1], match.end()) for at, match in nested.items()})
 
 
 def _ordinals_as_numbers(rows: Sequence[Row], language: Language) -> Sequence[Row]:

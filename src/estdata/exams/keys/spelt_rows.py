@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 
 from estdata.documents.model import Line, Word
 from estdata.exams.keys.task_rows import task_headings
-from estdata.exams.keys.tokens import distance, is_letter, number_of
+from estdata.exams.keys.tokens import distance, is_letter, number_of, role_of
 from estdata.languages import Language
 
 MIN_GRID_ROWS = 5
@@ -57,6 +57,9 @@ def names_unwrapped(rows: Sequence[Line], language: Language) -> list[Line]:
     joined = list(rows)
     for at in reversed(range(1, len(rows))):
         row, names = rows[at - 1], rows[at].words
+        if named := _version_among_facts(row, rows[at], rows[at + 1 : at + 2], language):
+            joined[at - 1 : at + 1] = [named]
+            continue
         words = [cell for cell in row.cells(0.9) if language.means(cell.text, "variant")] if len(names) < 7 else []
         if not words or len(words) != len(names) or any(len(name.text) > 3 for name in names):
             continue
@@ -67,6 +70,18 @@ def names_unwrapped(rows: Sequence[Line], language: Language) -> list[Line]:
             )
             joined[at - 1 : at + 1] = [row.part(sorted([*row.words, *moved], key=lambda word: word.x0))]
     return joined
+
+
+def _version_among_facts(header: Line, row: Line, below: Sequence[Line], language: Language) -> Line | None:
+    """A table of one row may give the version beside the paper's other facts."""
+    headings = header.cells(0.9) if below and len(row.words) > 2 else []
+    named = [at for at, cell in enumerate(headings) if len(cell.words) < 3 and language.means(cell.text, "variant")]
+    cells = row.cells(0.9) if len(named) == 1 else []
+    if len(cells) != len(headings) or not cells or len(cells[named[0]].text) > 3:
+        return None
+    word, name = headings[named[0]].words[-1], cells[named[0]].words[0]
+    is_table = any(char.isdigit() for char in below[0].text) or any(role_of(c, language) == "answer" for c in headings)
+    return None if is_table else header.part([word, replace(name, x0=word.x1 + 3, x1=word.x1 + 9, base=word.base)])
 
 
 def halves_stacked(rows: Sequence[Line]) -> list[Line]:

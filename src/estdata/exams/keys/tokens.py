@@ -19,6 +19,7 @@ _GLUED = re.compile(
     r"[(\[]?\d{1,3}(?:\.\d{1,2})*(?:[.):\-–—=]+(?=[^\W\d]|[(*])|[)\-–—=:](?=\d{1,2}\W*$)|(?=[A-Oa-o]\W*$))"
 )
 _LIST_COMMA = re.compile(r"[;,](?=\d{1,3}[.):\-–]?[^\W\d])")
+_GLUED_POINTS = re.compile(r"\(\d{1,2}([^\W\d]+)\.?\)")
 LETTER = re.compile(r"[(\[]?([^\W\d_])[)\].]*[,;.]?")
 DASHES = frozenset("-–—:=→>.|")
 CELL_WIDTH = 4000
@@ -52,10 +53,12 @@ def tokenised(row: Line) -> Line:
 def without_points(row: Line, language: Language) -> Line:
     """`(2 p)`, and `– 1 point` or a bold `1 p` after an answer, are neither an entry nor a part of one."""
     words = row.words
+    if len(words) > 2 and (last := _GLUED_POINTS.fullmatch(words[-1].text)) and language.means(last[1], "points"):
+        return row.part(words[:-1])
     for at in range(len(words) - 1, 1, -1):
-        if not words[at - 1].text[-1].isdigit() or not language.means(words[at].text, "points"):
+        if not words[at - 1].text[-1].isdigit() or not language.means(words[at].text.rstrip("]"), "points"):
             continue
-        if words[at - 1].text[0] == "(" and ")" in words[at].text:
+        if words[at - 1].text[0] in "([" and words[at].text.rstrip(".,:;")[-1] in ")]":
             words = words[: at - 1] + words[at + 1 :]
         elif at == len(row.words) - 1 and at > 3 and words[at - 2].text in DASHES:
             words = words[: at - 2]
