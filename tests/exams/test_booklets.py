@@ -436,3 +436,40 @@ def test_what_is_left_of_the_cover_is_no_passage(tmp_path):
         "*ÄRA ALUSTA ENNE MÄRGUANNET",
     ]
     assert contexts(read(tmp_path, cover, CAPITALS, key=KEY)) == [""] * 3
+
+
+def test_the_last_option_goes_on_until_it_ends_as_the_others_do(tmp_path):
+    paper = [
+        "1. Millal on meie küla ainus toidupood laupäeviti ja pühapäeviti avatud?",
+        "A) Ainult hommikuti.",
+        "B) Terve päeva.",
+        "C) Õhtuti alates kella",
+        "19.30.",
+    ]
+    assert read(tmp_path, [*paper, *CAPITALS[4:]]).candidates[0].content.options[2] == "Õhtuti alates kella 19.30."
+
+
+def test_a_stem_that_holds_another_list_of_options_is_doubted(tmp_path):
+    paper = [line.replace(") ", "    ") for line in (*CAPITALS[:8], *CAPITALS[9:])]
+    assert codes(read(tmp_path, paper, key=KEY)) == [[], ["layout"]]
+
+
+def test_a_covers_two_numbered_headings_are_no_tasks(tmp_path):
+    def headings(page):
+        write(page, 50, 100, "1 Üldine teave", 14, "hebo")
+        write(page, 50, 164, "2 Vastamise reeglid", 14, "hebo")
+
+    cover = ["", "• Aega on kolm tundi.", "• Abivahendeid pole.", "", "", "• Kirjuta selgelt."]
+    paper = read_paper(make_pdf(tmp_path / "paper.pdf", cover, CAPITALS, draw=headings))
+    assert [(draft.task, draft.question) for draft in paper.drafts] == [(None, stem) for stem in STEMS]
+
+
+def test_a_passage_that_begins_under_the_covers_rules(tmp_path):
+    cover = ["1. Kirjuta selgelt.", "2. Ära kiirusta.", "", "*Tekst küsimustele 1–3", *TEXT, TEXT[0]]
+    assert all(TEXT[1] in context for context in contexts(read(tmp_path, cover, [TEXT[2], "", *CAPITALS], key=KEY)))
+
+
+def test_a_thick_rule_under_a_title_is_no_picture(tmp_path):
+    paper = ["*Tekst küsimustele 1–3", "", *TEXT, "", *CAPITALS]
+    reading = read(tmp_path, paper, key=KEY, draw=lambda page: page.draw_rect((50, 108, 520, 113)))
+    assert codes(reading) == [[]] * 3

@@ -167,3 +167,23 @@ def test_parts_that_are_numbered_like_their_pages(tmp_path):
     paper = read_paper(make_pdf(tmp_path / "paper.pdf", *pages), make_pdf(tmp_path / "key.pdf", key))
     assert [draft.task for draft in paper.closed] == list("111222333")
     assert answers(paper.reading()) == [1, 0, 2, 2, 1, 0, 0, 0, 1]
+
+
+def test_bare_small_letters_beside_bare_numbered_stems(tmp_path):
+    def rows(page):
+        for at, row in product(range(3), range(3)):
+            y = 100 + 64 * at + 16 * row
+            write(page, 286, y, f"{'abc'[row]} {CAPITALS[4 * at + row + 1][3:]} on selle riigi pealinn juba ammu.")
+            if not row:
+                write(page, 50, y, str(at + 1))
+                write(page, 80, y, STEMS[at])
+
+    reading = read(tmp_path, [], key=KEY, draw=rows)
+    assert (asked(reading), [text.split()[0] for text in chosen(reading)]) == (STEMS, CITIES)
+
+
+def test_a_gaps_number_in_brackets_between_two_lines(tmp_path):
+    text = [f"{start} __({at})__ ilusasse pealinna." for at, start in enumerate(GAPPED, 1)]
+    options = [f"{at + 1}.\t" + "\t".join(CAPITALS[4 * at + 1 : 4 * at + 4]) for at in range(3)]
+    reading = read(tmp_path, ["*Ülesanne 1. Vali sobiv sõna.", *text, "", *options], key=KEY)
+    assert asked(reading) == [f"{start} [BLANK] ilusasse pealinna." for start in GAPPED]

@@ -80,10 +80,11 @@ def _question_rows(band: Band) -> list[Band]:
     left = [(row, label) for row in row_starts(band.left) if (label := first_label(row) or _bold_number(row))]
     if len(left) < 2 or any(label.kind != "digit" for _, label in left):
         return []
-    right = [(row, label) for row in row_starts(band.right) if (label := first_label(row))]
+    right = [(row, label) for row in row_starts(band.right) if (label := label_of(row.words[0].text))]
     tops = [row.top - 0.5 * row.size for row, _ in left]
-    homes = [bisect(tops, row.base) for row, label in right if label.name == "A"]
-    is_one_each = homes == list(range(1, len(left) + 1)) and all(label.kind != "digit" for _, label in right)
+    homes = [bisect(tops, row.base) for (row, a), (_, b) in pairwise(right) if (a.name, b.name) == ("A", "B")]
+    is_numbered = any(label.kind == "digit" and first_label(row) for row, label in right)
+    is_one_each = homes == list(range(1, len(left) + 1)) and not is_numbered
     return [row for row in _cut(band, tops) if row.left or row.right] if is_one_each else []
 
 

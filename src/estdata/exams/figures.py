@@ -152,6 +152,8 @@ def _is_background(column: Column, shape: Shape) -> bool:
 def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Collection[Word]) -> bool:
     if min(shape.width, shape.height) < MIN_SIDE or (shape.kind != "image" and max(shape.width, shape.height) < 7):
         return False
+    if shape.kind in ("box", "fill") and shape.height < 8 and shape.width > 0.6 * column.page.width:
+        return False  # a thick rule
     if max(shape.width, shape.height) < 26 and any(_beside(shape, marker) for marker in markers):
         return False
     if shape.kind == "curve" and any(_rings(shape, marker) for marker in markers):
@@ -163,7 +165,7 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
         return False
     words = [(line, word) for line, word in words if word.style.font != DRAWN]
     if not words:
-        if shape.kind == "box" and max(shape.width, shape.height) < 50 and shape.x0 > 0.8 * column.page.width:
+        if shape.kind == "box" and max(shape.width, shape.height) < 50 and shape.x0 > 0.75 * column.page.width:
             return False  # for the answer or its score
         if shape.kind == "fill" and rows and shape.height < 1.6 * rows[0].size and lightness(shape.colour) > 0.6:
             return False  # a highlight's piece over a tab

@@ -215,7 +215,7 @@ class _Reader:
         owned = [(cell, lane) for cell, lane in cells if lane]
         if cells and not owned:
             beside = self.block.beside
-            if not beside or not layout.prose.close_below(beside[-1], line):
+            if not beside or not layout.prose.close_below(beside[-1], line, 1.45):
                 return False
         elif owned and not self._continues(*owned[0]):
             return False
@@ -245,7 +245,9 @@ class _Reader:
             return (hangs and (wrapped or lower)) or (flush and wrapped and (lower or may_wrap))
         if not prose.close_below(previous, cell, 1.3):
             return hangs and prose.close_below(previous, cell, 1.8) and (lower or wrapped)
-        if hangs or (flush and lower):
+        others = [own[-1].text for own in self.pieces.values() if own and own is not pieces]
+        is_cut_off = not ended and len(others) > 1 and all(text.endswith(".") for text in others)
+        if hangs or (flush and (lower or (is_cut_off and cell.text.endswith(".")))):
             return True
         others_hang = any(len(lines) > 1 and self._hangs(marker, lines[-1]) for marker, lines in self.pieces.items())
         if flush and wrapped and not others_hang:

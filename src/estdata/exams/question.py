@@ -92,6 +92,8 @@ class BlockReader:
             draft.flag("table", "The question has text side by side, which may have been read in the wrong order.")
         if not draft.flags and 2 * sum(map(_has_cells, options.options)) > len(options.options):
             draft.flag("table", "The options are the rows of a table, whose columns their text does not keep.")
+        if any(own.style == run.style and own.last < run.start for own in layout.runs_in(span)):
+            draft.flag("layout", "Its text holds a list like its options, which may be another question's.")
         if options.doubt:
             draft.flag("layout", options.doubt)
         end = self._read_tail(draft, range(options.end, span.stop))

@@ -59,13 +59,16 @@ def _after_cover(layout: Layout, items: list[_Found]) -> int:
     """Where the second page begins, if the count starts after an example or a list of rules on the first; else 0."""
     cover = list(takewhile(lambda item: layout.lines[item.span.start].page.number == 1, items))
     listed = [draft for item in cover for draft in item.drafts if draft.options]
-    if not 0 < len(listed) <= 2 or len(cover) == len(items):
+    if not cover or len(listed) > 2 or (not listed and len(cover) > 2) or len(cover) == len(items):
         return 0
+    start = next(index for index, line in enumerate(layout.lines) if line.page.number > 1)
+    if all(len(line.words) > 8 for line in layout.lines[max(start - 4, 0) : start - 1]):
+        return 0  # a passage may begin on the first page
     first = items[len(cover)].drafts[0]
-    begins = re.fullmatch(r"0?1(?:\.1)?", first.number or "") and first.task in (None, "1", listed[0].task)
+    begins = re.fullmatch(r"0?1(?:\.1)?", first.number or "") and first.task in (None, "1", cover[-1].drafts[0].task)
     if not begins or any(d.shared or (not d.tentative and (d.number or "1").lstrip("0") == "1") for d in listed):
         return 0
-    return next(index for index, line in enumerate(layout.lines) if line.page.number > 1)
+    return start
 
 
 def _last_of_count(number: Number) -> int:

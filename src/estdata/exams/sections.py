@@ -113,8 +113,8 @@ def _unnamed_tasks(layout: Layout, numbers: list[Number], stop: int) -> list[Num
     for family in families.values():
         if [number.path[0] for number in family] != list(range(1, len(family) + 1)):
             family = _outer_count(layout, family, numbers)
-        if len(family) < 2:
-            continue
+        if len(family) < 2 or (total and family[-1].line.page.number == 1 < layout.runs[0].markers[0].line.page.number):
+            continue  # too few, or the cover's headings
         spans = [range(a.index + 1, b) for a, b in zip(family, [*(n.index for n in family[1:]), stop], strict=True)]
         counts = [len(layout.runs_in(span)) for span in spans]
         spread = max(counts) <= 0.75 * total or (family[0].bold and (len(family) <= 3 or total < 4))

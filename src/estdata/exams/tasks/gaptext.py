@@ -47,7 +47,7 @@ class GapText:
         text = _RAISED_NUMBER.sub(lambda raised: f" ({unicodedata.normalize('NFKC', raised[1] or raised[2])})", text)
         forms = [list(form.finditer(text)) for form in GAP_FORMS]
         # A bare number in brackets is a gap only where no other form occurs; citations look the same.
-        gaps = max(forms[:-1], key=len) or forms[-1]
+        gaps = max(forms[:-1], key=lambda own: (len(own), sum(len(gap[0]) for gap in own))) or forms[-1]
         numbers = [gap[1] for gap in gaps]
         values = [int(number.split(".")[-1]) for number in numbers if number != "0"]
         # Numbers that are all there, but out of order, still say which gap is which.
