@@ -473,3 +473,64 @@ def test_a_thick_rule_under_a_title_is_no_picture(tmp_path):
     paper = ["*Tekst küsimustele 1–3", "", *TEXT, "", *CAPITALS]
     reading = read(tmp_path, paper, key=KEY, draw=lambda page: page.draw_rect((50, 108, 520, 113)))
     assert codes(reading) == [[]] * 3
+
+
+def test_a_tasks_one_paragraph_of_facts_is_its_passage(tmp_path):
+    assert contexts(read(tmp_path, ["*Ülesanne 1", TEXT[0], *CAPITALS], key=KEY)) == [TEXT[0]] * 3
+
+
+def test_a_short_passage_that_names_its_questions_last(tmp_path):
+    text = "Kolm linna asuvad mere ääres ja on pealinnad. Vaata nüüd 2–3."
+    assert contexts(read(tmp_path, [*CAPITALS[:4], "", text, "", *CAPITALS[4:]], key=KEY)) == ["", text, text]
+
+
+def test_statements_about_the_passage_of_the_questions_before_them(tmp_path):
+    table = [
+        "*4. Otsusta, kas väide on õige või vale.",
+        "Väide\t\tÕige\tVale",
+        "a) Tallinn on kuulus.",
+        "b) Daugava on suurim.",
+    ]
+    reading = read(tmp_path, ["*Tekst küsimustele 1–3", *TEXT, "", *CAPITALS, *table])
+    assert (contexts(reading)[3:], codes(reading)[3:]) == ([" ".join(TEXT)] * 2, [["passage"]] * 2)
+
+
+def test_a_paragraph_that_nothing_took_doubts_the_questions_under_it(tmp_path):
+    reading = read(tmp_path, CAPITALS[:4], [*TEXT[:2], "", "17) Vaata ka lisa.", "", *CAPITALS[4:]], key=KEY)
+    assert (contexts(reading), codes(reading)) == ([""] * 3, [[], ["passage"], ["passage"]])
+
+
+def test_a_text_whose_second_column_opens_with_a_name(tmp_path):
+    left = [
+        "Kõige vanem neist linnadest on kindlasti",
+        "see, mille vanalinn on kuulus ja kus",
+        "iga suvi käib palju külalisi just",
+    ]
+    right = [
+        "Soomest, sest laevaga saab sinna kahe",
+        "tunniga. Teised kaks linna on palju",
+        "nooremad ja ka natuke suuremad.",
+    ]
+    text = [f"{a}\t\t{b}" for a, b in zip(left, right, strict=True)]
+    reading = read(
+        tmp_path,
+        [
+            "*Ülesanne 1. Loe tekst läbi ja vali õige vastus, tõmmates selle tähele ringi ümber.",
+            "",
+            *text,
+            "",
+            "",
+            *CAPITALS,
+        ],
+        key=KEY,
+    )
+    assert contexts(reading) == [" ".join(left + right)] * 3
+
+
+def test_two_columns_of_questions_with_bare_letters_under_a_wide_text(tmp_path):
+    def question(n):
+        return [f"{n}. Mis on {n}. linn?", *(f"    {line.replace(')', '')}" for line in CAPITALS[1:4])]
+
+    left, right = [*question(1), *question(2), *question(3)], [*question(4), *question(5), *[""] * 4]
+    rows = [f"{a}\t\t{b}" for a, b in zip(left, right, strict=True)]
+    assert [c.origin.number for c in read(tmp_path, [*TEXT, "", *rows]).candidates] == list("12345")

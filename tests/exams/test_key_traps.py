@@ -1,10 +1,12 @@
 """Keys in which something other than the answer looks like one."""
 
+import re
+
 import pytest
 
 from estdata.exams.read import read_paper
 from tests.exams.test_more_layouts import CITIES, is_clean
-from tests.exams.test_task_forms import STATEMENTS, VERDICTS, chosen
+from tests.exams.test_task_forms import STATEMENTS, VERDICTS, chosen, grid
 from tests.support.pages import CAPITALS, answers, codes, make_pdf, read, write
 
 SIX = [line for n in range(1, 7) for line in (f"{n}. Mis on {n}. linn?", *CAPITALS[1:4])]
@@ -258,3 +260,50 @@ def test_tasks_with_nested_numbers_in_the_key(tmp_path):
     key += [line for n, letter in enumerate("BAC", 1) for line in (f"*2.{n}. (1 p)", letter)]
     reading = read(tmp_path, [*tables, "*1.3. Nimeta kaks looma.", "1) ______", "2) ______", *questions], key=key)
     assert (answers(reading), is_clean(reading)) == ([0, 1, 0, 1, 1, 0, 1, 0, 2], True)
+
+
+def test_a_parts_numeral_is_not_the_keys_question_of_that_number(tmp_path):
+    paper = ["*I osa", *NUMBERED[:24], "*II osa", *NUMBERED[24:]]
+    key = ["1.\t4\t1", "2.\t1\t1", "3.\t2\t1", "4.\t3\t1", "5.\t2 ja 4\t2", "6.\t3 ja 4\t2"]
+    reading = read(tmp_path, paper, key=key)
+    assert (answers(reading), codes(reading)[4:]) == ([3, 0, 1, 2, None, None], [["several-answers"]] * 2)
+
+
+def test_an_answer_that_is_broken_at_the_end_of_its_cell(tmp_path):
+    def table(page):
+        for rect in ((46, 88, 166, 120), (166, 88, 400, 120), (46, 120, 166, 136), (166, 120, 400, 136)):
+            page.draw_rect(rect)
+
+    paper = [
+        *(
+            line
+            for n in (1, 2)
+            for line in (f"*Ülesanne {n}. Kas väide on tõene või väär?", "Väide\t\tTõene\tVäär", *VERDICTS[2:])
+        )
+    ]
+    key = make_pdf(
+        tmp_path / "key.pdf", ["1.\t1) tõene; 2) väär; 3) tõe-", "\tne", "2.\t1) väär; 2) väär; 3) tõene"], draw=table
+    )
+    assert answers(read_paper(make_pdf(tmp_path / "paper.pdf", paper), key).reading()) == [0, 1, 0, 1, 1, 0]
+
+
+def test_the_letter_in_a_table_of_each_tasks_marking_rules(tmp_path):
+    paper = [re.sub(r"^(\d)\. ", r"*Ülesanne \1. ", line) for line in CAPITALS]
+    key = [
+        line
+        for n, letter in enumerate("BAC", 1)
+        for line in (
+            f"*Ülesanne {n}. (0–1)",
+            "Üldised nõuded\t\tKuidas hinnata\tÕige vastus",
+            f"II. Tunneb hästi kaarti ja linnu ka kõikjal\t\t1 p. – õige valik.\t{letter}",
+            "maailmas.\t\t0 p. – muu.",
+        )
+    ]
+    reading = read(tmp_path, paper, key=key)
+    assert (chosen(reading), is_clean(reading)) == (CITIES, True)
+
+
+def test_a_key_that_names_a_column_which_was_not_taken_for_an_option(tmp_path):
+    table = [VERDICTS[0], "Väide\t\tÕige\tVale\tPõhjendus", *VERDICTS[2:]]
+    reading = read(tmp_path, table, key="number,answer\n1,õige\n2,põhjendus\n3,vale\n", draw=grid(5, range(1, 6)))
+    assert codes(reading) == [["option-count"], ["key-mismatch"], ["option-count"]]

@@ -17,7 +17,13 @@ def paper(numbers, labels):
 
 
 @pytest.mark.parametrize(
-    "numbers", [["問 １ ", "問 ２ ", "問 ３ "], ["１．", "２．", "３．"], ["第1問 ", "第2問 ", "第3問 "]]
+    "numbers",
+    [
+        ["問 １ ", "問 ２ ", "問 ３ "],
+        ["１．", "２．", "３．"],
+        ["第1問 ", "第2問 ", "第3問 "],
+        ["【問 1】 ", "【問 2】 ", "【問　　3】 "],
+    ],
 )
 @pytest.mark.parametrize("labels", [["（１）", "（２）", "（３）"], "①②③"])
 def test_full_width_and_glued_labels(tmp_path, numbers, labels):

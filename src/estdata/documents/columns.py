@@ -190,7 +190,8 @@ def _above_level_questions(band: Band) -> float | None:
 
 def _where_text_breaks_off(band: Band) -> float | None:
     """The left half ends in the middle of a sentence, and the right one goes on with it."""
-    for above, below in pairwise(row_starts(band.left)) if band.right[0].text[0].islower() else ():
+    may_go_on = band.right[0].text[0].islower() or not any(map(first_label, band.right))
+    for above, below in pairwise(row_starts(band.left)) if may_go_on else ():
         low = above.base + 0.5 * above.size
         least = 2.4 if low < band.right[-1].base else 1.2 if first_label(below) else inf
         is_gap = below.base - above.base > least * above.size and not any(

@@ -11,7 +11,11 @@ UNSPACED = re.compile(r"[\u3001-\u30ff\u3400-\u9fff\uff01-\uff5e]")
 _ANY = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
 _NARROW = {code: code - 0xFEE0 for first, last in ("０９", "ＡＺ", "ａｚ") for code in range(ord(first), ord(last) + 1)}
 _QUESTION = "問題|問|问题|문"
-_NUMBER = re.compile(rf"(?:{_QUESTION})(\d{{1,3}})[.．、]?(?![\dのでとか～])|第(\d{{1,3}})[問题題][.．、]?(?![至～])")
+_OPENING = re.compile(rf"【(?:{_QUESTION})")
+"""The first half of `【問 1】`, whose number may stand so far off that it is a line of its own."""
+_NUMBER = re.compile(
+    rf"【?(?:{_QUESTION})(\d{{1,3}})[.．、】]?(?![\dのでとか～])|第(\d{{1,3}})[問题題][.．、]?(?![至～])|(\d{{1,3}})】"
+)
 _NUMBER_IN_KEY = re.compile(rf"{_NUMBER.pattern}|(\d{{1,3}})번$")
 _LABEL = re.compile(r"[（(](\d\d?|[A-Ha-h])[）)]|(\d{1,3}|[A-H])(?:[．、](?!\d)|\.(?=[a-h]?[^\x00-\x7f]))")
 
@@ -20,7 +24,7 @@ def with_plain_labels(lines: list[Line], in_key: bool = False) -> list[Line]:
     """`問１` becomes `1.`, and `（２）東京` the two words `(2)` and `東京`. Only a key has numbers inside a line."""
     if not _ANY.search("".join([line.text for line in lines[:12]])):
         return lines
-    return [line.part(list(_words(line, in_key))) for line in lines]
+    return [line.part(list(_words(line, in_key))) for line in lines if not _OPENING.fullmatch(line.text)]
 
 
 def _words(line: Line, in_key: bool) -> Iterator[Word]:
@@ -43,7 +47,7 @@ def _narrow_words(line: Line) -> list[Word]:
     words: list[Word] = []
     for word in line.words:
         text = word.text.translate(_NARROW)
-        is_number = len(words) == 1 and text[0].isdigit() and re.fullmatch(_QUESTION, words[0].text)
+        is_number = len(words) == 1 and text[0].isdigit() and re.fullmatch(_QUESTION, words[0].text.lstrip("【"))
         if words and (is_number or (word.glued and word.size == words[-1].size)):
             words[-1] = replace(words[-1], text=words[-1].text + text, x1=word.x1)
         else:

@@ -186,7 +186,7 @@ def _evidence(band: Band, x: float) -> int:
                 label.name == "A" and not (partner and partner.kind == "digit") and row.base != band.right[0].base
             )
         elif alike and partner and 0 < int(label.name) - int(partner.name) <= 8:
-            continue
+            evidence += any(f.text[-1] == "?" and abs(f.base - row.base) < 1 for f in band.right)
         elif label.wrapper or len(row.words) > 1 or row.words[0].style.bold:
             listed = _paired_lists(rows, partners) if listed is None else listed
             evidence += row not in listed

@@ -62,6 +62,7 @@ class Prose:
         ended = above.text.endswith(SENTENCE_END)
         if above.column is below.column and not self.close_below(above, below, 1.3):
             is_open = above.words[-1].text.islower() or above.text.endswith("__")
+            is_open |= bool(UNSPACED.match(above.text[-1])) and above.x1 > above.column.right - 2 * above.size
             is_spaced_out = is_open and below.base - above.base < 2.2 * above.size
             return ended or listed or not (first[0].islower() or (is_spaced_out and above.wraps_into(below)))
         if above.wraps_into(below):

@@ -81,6 +81,7 @@ def settle_answers(drafts: Sequence[Draft], lookup: Lookup, language: Language) 
         draft.tentative &= not meaning
     _flag_unshuffled(drafts)
     _flag_short_lists(drafts, lookup)
+    _flag_lost_options(drafts, lookup)
     _flag_first_options(lookup)
     _flag_unused_option(lookup)
 
@@ -122,6 +123,16 @@ def _flag_short_lists(drafts: Sequence[Draft], lookup: Lookup) -> None:
         if last.isalpha() and len(past := [x for x in letters if len(x) == 1 and last < x <= "O"]) >= enough:
             for draft in (draft for draft in own if draft.answer is not None):
                 draft.flag("option-count", f"The key names {past[0]} in this task, but its options end at {last}.")
+
+
+def _flag_lost_options(drafts: Sequence[Draft], lookup: Lookup) -> None:
+    """A word that answers one of a task's questions and is none of their shared options may be a lost one."""
+    for own in (own for own in _sharing_options(drafts) if own[0].shared):
+        unfit = [" ".join(lookup.entries[d].fields) for d in own if d in lookup.entries and not lookup.meanings.get(d)]
+        printed = {folded(word.text) for line in own[0].shared for word in line.words}
+        for text in (text for text in unfit if len(text) > 3 and set(map(folded, text.split())) <= printed):
+            for draft in (draft for draft in own if draft.answer is not None):
+                draft.flag("option-count", f"The key names {text!r} in this task, which is none of its options.")
 
 
 def _flag_unshuffled(drafts: Sequence[Draft]) -> None:

@@ -10,7 +10,8 @@ from estdata.documents.model import Line, Page, Word
 from estdata.documents.prose import SENTENCE_END
 from estdata.documents.spelling import ocr_doubts, surely_read
 from estdata.exams.draft import Draft, notice_about
-from estdata.exams.passages import cites_a_text
+from estdata.exams.layout import Layout
+from estdata.exams.passages import cites_a_text, is_advice, is_instruction, paragraphs, word_count
 from estdata.items import Notice
 from estdata.languages import Language
 
@@ -19,6 +20,7 @@ _WORD_DOUBTS = {
     "garbled": "The PDF's font names one of its signs in two ways; compare it with the page.",
 }
 MAX_GAP = 10
+MIN_UNUSED_WORDS = 15
 
 
 def flag_doubts(drafts: Sequence[Draft], language: Language) -> None:
@@ -40,6 +42,32 @@ def flag_running_text(drafts: Sequence[Draft], lines: Sequence[Line]) -> None:
         for line in draft.lines[1:] if draft.lines[0].page is not draft.lines[-1].page else ():
             if line in repeated and any(line.text in text for text in texts):
                 draft.flag("layout", f"It may hold a header or footer: {line.text[:40]!r}.")
+
+
+def flag_unused_text(drafts: Sequence[Draft], layout: Layout) -> None:
+    """Past the first page, a paragraph that nothing took may be the passage of the questions under it."""
+    used = {(line.column, line.base) for draft in drafts for line in draft.lines + draft.shared}
+    closed = [draft for draft in drafts if draft.options]
+    firsts = [(at, line) for at, draft in enumerate(closed) for line in draft.lines[:1] + draft.shared[:1]]
+    starts = {(line.column, line.base): at for at, line in reversed(firsts)}
+    unused: list[Line] = []
+    for line in layout.lines:
+        if (line.column, line.base) not in used:
+            unused += [line] * (line.page.number > 1)
+            continue
+        if unused and (at := starts.get((line.column, line.base))) is not None:
+            # The pages before the first question are for instructions.
+            unused = unused if at else [above for above in unused if above.page is line.page]
+            texts = (layout.text(own) for own in paragraphs(layout, unused) if word_count(own) >= MIN_UNUSED_WORDS)
+            text = next((text for text in texts if not _is_for_the_candidate(layout, text)), "")
+            for draft in closed[at : at + 3] if text else ():
+                draft.flag("passage", f"Text above it was left out: {text[:40]!r}.")
+        unused = []
+
+
+def _is_for_the_candidate(layout: Layout, text: str) -> bool:
+    """How to answer, or a list of abbreviations."""
+    return is_advice(layout, text) or is_instruction(layout, text) or len(re.findall(r"[A-Z] = [^\W\d]{4}", text)) > 2
 
 
 def _is_body(line: Line) -> bool:

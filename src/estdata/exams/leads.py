@@ -10,6 +10,7 @@ from estdata.exams.draft import Draft
 from estdata.exams.figures import FigureFinder
 from estdata.exams.layout import BLANK_LINE, Layout
 from estdata.exams.passages import (
+    MIN_PASSAGE_WORDS,
     Lead,
     are_rules,
     cites_a_text,
@@ -18,6 +19,7 @@ from estdata.exams.passages import (
     is_instruction,
     split_loose_lead,
     split_task_lead,
+    word_count,
 )
 from estdata.exams.sections import Section
 from estdata.exams.tasks.gaps import GapText
@@ -74,6 +76,7 @@ class Leads:
         if not drafts or _fill_gaps(layout, lines, drafts):
             return
         if in_task:
+            lead = _with_given_facts(layout, lead, drafts)
             _put_instruction_first(layout, lead, drafts)
             self._share(lead, range(max(span.start - 1, 0), span.stop), drafts)
         elif lead.last is not None:
@@ -98,10 +101,14 @@ class Leads:
         for before, own in pairwise(tasks):
             instruction, is_led, _ = own[0].question.partition("\n")
             is_cited = is_led and self.layout.language.mentions(instruction, "text")
-            if is_cited and before[-1].context and not any(draft.context for draft in own):
+            passage = before[-1].context
+            if not passage or any(draft.context for draft in own):
+                continue
+            statements = [draft.question.split("\n")[-1] for draft in own if draft.shared and len(draft.options) < 4]
+            if is_cited or (statements and 2 * sum(is_about(text, passage) for text in statements) > len(own)):
                 for draft in own:
                     draft.context, draft.shared = before[-1].context, draft.shared + before[-1].shared
-                    draft.flag("passage", "It speaks of a text, which was taken from the task before it.")
+                    draft.flag("passage", "It seems to be about the text of the task before it, which it was given.")
 
     def attach_to_tasks(self, span: range, drafts: Sequence[Draft]) -> None:
         """A passage between two tasks is for the tasks that it names, or else for those that speak of it."""
@@ -212,6 +219,15 @@ def _fill_gaps(layout: Layout, lines: list[Line], drafts: Sequence[Draft]) -> bo
         if draft in bare or is_about(draft.question, text.whole()):
             draft.context, draft.shared = text.whole(), lines
     return True
+
+
+def _with_given_facts(layout: Layout, lead: Lead, drafts: Sequence[Draft]) -> Lead:
+    """A task's one plain paragraph that commands nothing gives what its questions are about."""
+    text = layout.text(lead.instruction)
+    if lead.passage or word_count(lead.instruction) < MIN_PASSAGE_WORDS or lead.instruction[-1].bold:
+        return lead
+    is_order = is_instruction(layout, text) or is_advice(layout, text) or text.endswith(("?", ":", "!"))
+    return lead if is_order or any(len(d.question.split()) < 3 for d in drafts) else Lead([], lead.instruction, True)
 
 
 def _put_instruction_first(layout: Layout, lead: Lead, drafts: Sequence[Draft]) -> None:

@@ -184,7 +184,7 @@ def _is_a_lone_mark(digit: Line, page: Page) -> bool:
 
 
 def _is_on_a_numbered_line(caption: Line, page: Page) -> bool:
-    row = (fragment for fragment in page.fragments if abs(fragment.base - caption.base) < 0.5 * caption.size)
+    row = (f for f in page.fragments if abs(f.base - caption.base) < 0.5 * max(f.size, caption.size))
     first = min(row, key=lambda fragment: fragment.x0)
     return first is not caption and bool(re.match(r"(?:[^\W\d]+\.? )?\d", first.text))
 

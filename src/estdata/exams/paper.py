@@ -13,7 +13,7 @@ from estdata.documents.furniture import remove_furniture
 from estdata.documents.model import Line, Page
 from estdata.exams.answer_room import remove_answer_boxes, remove_answer_grids
 from estdata.exams.answers import answer_all_alike, settle_answers, shown_answers, without_answered_copy
-from estdata.exams.doubts import flag_doubts, flag_running_text, numbering_gaps
+from estdata.exams.doubts import flag_doubts, flag_running_text, flag_unused_text, numbering_gaps
 from estdata.exams.draft import Draft, notice_about
 from estdata.exams.ending import key_start, without_parts_keys
 from estdata.exams.keys.by_task import look_up_by_task, look_up_in_turn
@@ -130,8 +130,8 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
 def _parts_headings(pages: Sequence[Page], language: Language) -> set[str]:
     """`Part 2` may open page 2 and `Part 3` page 3, as a page number would; a running header comes more often."""
     heading = re.compile(rf"{language.pattern('part')} \d|\d\.? {language.pattern('part')}")
-    bold = (f.text for page in pages for f in page.fragments if len(f.words) == 2 and f.bold)
-    return {text for text, count in Counter(filter(heading.fullmatch, bold)).items() if count == 1}
+    bold = (f.text for page in pages for f in page.fragments if 1 < len(f.words) < 5 and f.bold)
+    return {text for text, count in Counter(filter(heading.search, bold)).items() if count == 1}
 
 
 def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None:
@@ -178,6 +178,7 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
     certain = [draft for draft in closed if not draft.tentative]
     flag_doubts(certain, language)
     flag_running_text(certain, paper.layout.lines)
+    flag_unused_text(paper.drafts, paper.layout)
     paper.notices += numbering_gaps(paper.drafts)
     reported = {notice.origin.number for notice in paper.notices}
     if lost := [entry.name for entry in lookup.unused if entry.number not in reported]:

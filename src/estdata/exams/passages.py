@@ -102,6 +102,10 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
             if word_count(below) >= MIN_PASSAGE_WORDS:
                 is_prose = any(line.text.endswith(SENTENCE_END) for line in below)
                 return Lead(group, below, names_text or (is_prose and last - (first or 0) < 10), last)
+            *facts, closing = re.split(r"(?<=\. )(?=[^\W\da-zß-ÿа-я])|(?<=。)(?=.)", text)
+            is_told = len("".join(facts)) > len(closing) and not is_advice(layout, "".join(facts))
+            if is_told and _range_from(layout, closing, first) and not is_instruction(layout, facts[0]):
+                return Lead([], group + below, True, last)
             above = [line for earlier in groups[:at] for line in earlier if line.page is group[0].page]
             return Lead(group, above * names_text, names_text, last)
         is_for_one = group[0].bold and word_count(group[:1]) < 8 and group[0].words[-1].text.strip(".:") == str(first)

@@ -95,6 +95,12 @@ def _rows_of_version(
     return kept, chosen
 
 
+def _are_segments(drafts: Sequence[Draft], segments: Sequence[Segment]) -> bool:
+    """Whether the key is cut at these questions' own numbers, so that its `2.` is no answer to part II."""
+    names = {segment.name for segment in segments}
+    return drafts[0].number != "1" and all(draft.number in names for draft in drafts)
+
+
 def _answers(tasks: list[tuple[str, list[Draft]]], segments: list[Segment], language: Language) -> dict[Draft, Answer]:
     found: dict[Draft, Answer] = {}
     for name in dict.fromkeys(name for name, _ in tasks):
@@ -106,7 +112,7 @@ def _answers(tasks: list[tuple[str, list[Draft]]], segments: list[Segment], lang
             text = Stretch(segment.rows, language)
             if len(own) == 1 and not own[0].task:
                 found |= text.single(own[0])
-            elif own:
+            elif own and not _are_segments(own, segments):
                 found |= (
                     text.numbered(own, plain_name(name))
                     or text.restated(own)

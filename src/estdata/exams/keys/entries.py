@@ -120,6 +120,7 @@ class _Reader:
                 or self._read_across(at)
                 or self._read_solution(at)
                 or self._read_each_version(at)
+                or self._read_answer_cell(at)
                 or self._read_row(at)
             )
         entries = [entry for entry in self.entries if entry not in self.under_several] + self._by_version()
@@ -200,6 +201,19 @@ class _Reader:
         for heading, word in zip(headings, answers, strict=True):
             label, cells = replace(row.words[0], text=task), [row.part([word])]
             self.entries.append(Entry(task, [word.text], None, heading.variant, None, row, (at, 0, at), cells, label))
+        return 1
+
+    def _read_answer_cell(self, at: int) -> int:
+        """Under a task's heading, a table of its marking rules may have the letter in its column for the answer."""
+        row, entry = self.rows[at], self.entries[-1] if self.entries else None
+        if len(self.tasks) != 1 or not entry or entry.fields or entry.number != self.tasks[0][1] or entry.task:
+            return 0
+        *others, last = row.cells(0.9)
+        if not others or len(others[0].words) < 3 or len(self.versions) > 1 or not LETTER.fullmatch(last.text):
+            return 0
+        if self.header.role_above(last) != "answer":
+            return 0
+        entry.fields, entry.cells, entry.row = [last.text], [last], row
         return 1
 
     def _variant(self) -> Variant | None:

@@ -199,7 +199,9 @@ def _listed_under_tasks(drafts: Sequence[Draft], entries: Sequence[Entry]) -> li
     answered, made = {address_of(entry) for entry in entries}, []
     asked = set(map(address_of, drafts))
     for task, own in tasks.items():
-        if any(address_of(draft) in answered for draft in own):
+        # Part II's questions 19 and 20 have entries of their own, and the key's `2.` is another question's.
+        runs_on = own[0].number != "1" and all(short_address(draft) in answered for draft in own)
+        if runs_on or any(address_of(draft) in answered for draft in own):
             continue
         whole = [entry for entry in entries if address_of(entry) == (None, task) and entry.fields]
         whole = whole or [e for e in entries if e.number == task and _is_in_a_part(e) and address_of(e) not in asked]

@@ -22,6 +22,7 @@ MAX_WAYS = 50
 MAX_ANSWER_LENGTH = 1000
 _NAME = r"(?:\d{1,2}|\b[^\W\d]\b)"
 _WRAP = "\r"
+_BROKEN_WORD = re.compile(rf"(?<=[^\W\d]{{2}})-{_WRAP}(?=[a-zß-ÿšžа-я])")
 _ANOTHER_NUMBER = re.compile(r"[;,.]?\s+(?=\(?\d{1,3}(?:\.\d+)?(?:[.):]|\s?[-–—])\s?\w)")
 _NUMBER_CELL = re.compile(r"\(?\d{1,3}(?:\.\d+)?[.)]?")
 Answer = tuple[Entry, Meaning]
@@ -233,9 +234,8 @@ class Stretch:
         row = self.text[start : min(stop, start + MAX_ANSWER_LENGTH)].split("\n")[0]
         ends = [cut.start() for pattern in (re.compile(_WRAP), _ANOTHER_NUMBER) for cut in pattern.finditer(row)]
         for end in sorted({len(row), *ends[:8]}, reverse=True):
-            fields = [
-                " ".join(text.split()).rstrip(";,") for text in row[:end].lstrip("•▪◦").split("\t") if text.strip()
-            ]
+            cells = _BROKEN_WORD.sub("", row[:end]).lstrip("•▪◦").split("\t")
+            fields = [" ".join(text.split()).rstrip(";,") for text in cells if text.strip()]
             if len(draft.options) == 2 and fields in (["-"], ["–"]) and re.search(r"\s\+\s", self.text):
                 fields = ["−"]
             if start > asked_at:

@@ -15,6 +15,7 @@ from estdata.exams.tasks.verdicts import are_verdicts, choices_in, is_mark, is_t
 
 MAX_HEADING_WORDS = 6
 MAX_COLUMNS = 8
+MIN_ROOM_TO_WRITE = 90
 
 
 def read_ruled_statements(task: Task) -> TaskReading | None:
@@ -177,7 +178,7 @@ def _letter_over(heading: Cell, cells: Sequence[Cell]) -> str:
 def _is_narrow(column: Cell, widest: float) -> bool:
     """A long heading widens its column, which still has no room to write in."""
     heading = max(line.x1 - line.x0 for line in column.lines) + 2 * column.lines[0].size
-    return column.x1 - column.x0 < max(widest, min(heading, 2 * widest))
+    return column.x1 - column.x0 < max(widest, MIN_ROOM_TO_WRITE, min(heading, 2 * widest))
 
 
 def _is_verdict(option: Option, task: Task) -> bool:
