@@ -534,3 +534,34 @@ def test_two_columns_of_questions_with_bare_letters_under_a_wide_text(tmp_path):
     left, right = [*question(1), *question(2), *question(3)], [*question(4), *question(5), *[""] * 4]
     rows = [f"{a}\t\t{b}" for a, b in zip(left, right, strict=True)]
     assert [c.origin.number for c in read(tmp_path, [*TEXT, "", *rows]).candidates] == list("12345")
+
+
+def test_tasks_that_are_counted_in_words_and_say_more(tmp_path):
+    paper = ["*Esimene ülesanne. Küsimused 1–2", *CAPITALS[:8], "*Teine ülesanne. Küsimus 3", *CAPITALS[8:]]
+    drafts = read_paper(make_pdf(tmp_path / "paper.pdf", paper)).drafts
+    assert [(draft.task, draft.number) for draft in drafts[:2]] == [("1", "1"), ("1", "2")]
+
+
+def test_options_beside_a_full_line_and_after_a_colon(tmp_path):
+    stem = ["Märgi linn, mis on siin nimetatud riigi pealinn ja", "suurim sadam:"]
+
+    def rows(page):
+        for n in range(3):
+            write(page, 50, 100 + 64 * n, f"{n + 1}. {stem[0]}")
+            write(page, 62, 116 + 64 * n, stem[1])
+            for at in range(3):
+                write(page, 298, 100 + 64 * n + 16 * at, CAPITALS[4 * n + at + 1])
+
+    reading = read(tmp_path, [], key=KEY, draw=rows)
+    assert ([c.content.question for c in reading.candidates], chosen(reading)) == ([" ".join(stem)] * 3, CITIES)
+
+
+def test_arrows_between_boxes_are_a_diagram(tmp_path):
+    paper = [*CAPITALS[:5], "\tRiia", "\t→", "\tValga", *CAPITALS[5:]]
+    assert codes(read(tmp_path, paper, key=KEY)) == [[], ["picture"], []]
+
+
+def test_points_in_brackets_before_each_number(tmp_path):
+    paper = [f"(1) {line}" if line[0].isdigit() else line for line in CAPITALS]
+    reading = read(tmp_path, paper, key=KEY)
+    assert (asked(reading), chosen(reading)) == (STEMS, CITIES)

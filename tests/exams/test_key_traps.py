@@ -307,3 +307,19 @@ def test_a_key_that_names_a_column_which_was_not_taken_for_an_option(tmp_path):
     table = [VERDICTS[0], "Väide\t\tÕige\tVale\tPõhjendus", *VERDICTS[2:]]
     reading = read(tmp_path, table, key="number,answer\n1,õige\n2,põhjendus\n3,vale\n", draw=grid(5, range(1, 6)))
     assert codes(reading) == [["option-count"], ["key-mismatch"], ["option-count"]]
+
+
+def test_one_word_over_the_numbers_of_the_versions(tmp_path):
+    rows = [f"{n}\t{4 - answer}\t{answer + 1}\t4" for n, answer in enumerate(SIX_ANSWERS, 1)]
+    key = ["\t\tVariant", "\t1\t2\t3", *rows]
+    assert answers(read(tmp_path, NUMBERED, key=key, variant="2")) == SIX_ANSWERS
+
+
+def test_solutions_whose_dots_lead_to_the_letter(tmp_path):
+    key = [
+        line
+        for n, answer in enumerate(SIX_ANSWERS, 1)
+        for line in (f"Ülesanne {n}. Linnad A ja B on 2 km kaugusel.", f"Seega sobib üks{' .' * 20} {'ABC'[answer]}")
+    ]
+    reading = read(tmp_path, SIX, key=key)
+    assert (answers(reading), is_clean(reading)) == (SIX_ANSWERS, True)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from estdata.documents.labels import label_of
 from estdata.documents.model import Line, Word
 from estdata.exams.mending import separate_labels, with_glyphs_lettered
 from tests.exams.test_task_forms import asked, chosen
@@ -81,3 +82,7 @@ def test_numbered_options_that_combine_lettered_statements(tmp_path):
 )
 def test_a_key_in_the_papers_own_labels(tmp_path, labels, key):
     assert answers(read(tmp_path, paper(["1. ", "2. ", "3. "], labels), key=key)) == [1, 0, 2]
+
+
+def test_georgian_letters_count_as_latin_ones_do():
+    assert [label_of(f"{letter})").name for letter in "აბგდ"] == list("ABCD")

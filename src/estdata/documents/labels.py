@@ -15,7 +15,7 @@ POINTERS = "▶►▸➤➢→⇒☞"
 _TICKED_PRIVATE = "\uf0fd\uf0fe\uf078\uf0fc\uf052\uf053\uf054"
 _RING = "\u20dd"  # TeX prints it over a letter
 _KANA = "アイウエオカキク"
-_LOOKALIKES = str.maketrans("АВСЕНКМΑΒΕΖΗасе" + _KANA, "ABCEHKMABEZHace" + "ABCDEFGH")
+_LOOKALIKES = str.maketrans("АВСЕНКМΑΒΕΖΗасе" + _KANA + "აბგდევ".upper(), "ABCEHKMABEZHace" + "ABCDEFGH" + "ABCDEF")
 _LABEL = re.compile(r"([(\[]?)([^\W\d_]|\d{1,3})(\.\)|\)\.|\.-|[).\]:\-–/>]?)")
 LONGEST_LABEL = len("(100).")
 _WRAPPERS = {"()", "[]", ")", ".", ".)", ".-", ":", "-", "–", "", "]", ").", "().", "(.)", "/", ">"}
@@ -32,7 +32,7 @@ class Label(NamedTuple):
 def fold_letters(text: str) -> str:
     """Upper case, with Cyrillic and Greek letters that look Latin made Latin, since papers and keys mix them.
 
-    The kana that label lists become the Latin letters in their places.
+    The kana and Georgian letters that label lists become the Latin letters in their places.
     """
     return text.upper().translate(_LOOKALIKES)
 

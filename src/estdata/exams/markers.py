@@ -41,7 +41,7 @@ def find_runs(lines: Sequence[Line], headings: Container[int] = (), answers: Con
     depth, last_number = 0, -1
     for index, line in enumerate(lines):
         depth += MAX_LINES_BETWEEN + 1 if index in headings else len(line.text) > 12
-        for style, marker in chain(_markers(index, line), _roman_markers(index, line)) if index not in answers else ():
+        for style, marker in chain(_markers(index, lines), _roman_markers(index, line)) if index not in answers else ():
             is_outdented = last_number >= 0 and lines[last_number].indent < marker.x + 2
             marker.depth, marker.last_number = depth, last_number if is_outdented else -1
             styles[style].append(marker)
@@ -103,7 +103,8 @@ def _has_options_inside(run: Run, following: list[Run]) -> bool:
     return one_each and len(places) >= max(2, len(starts) / 2) and not any(marker.first for marker in run.markers)
 
 
-def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
+def _markers(index: int, lines: Sequence[Line]) -> Iterator[tuple[RunStyle, Marker]]:
+    line = lines[index]
     words = line.words
     labels = [
         label_of(text)
@@ -128,6 +129,7 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
         after_number &= label.name in ("A", "F", "", "x")
         after_blank = first == 1 and not words[0].text.strip("_.…")
         leads = first == 0 or after_number or after_blank or words[first].x0 - words[first - 1].x1 > word.size
+        leads = leads or (label.name in ("A", "1") and _tops_a_lane(word, label, lines[index + 1 : index + 2]))
         if (
             label.wrapper == "."
             and before
@@ -168,6 +170,13 @@ def _markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
         # A small letter before a plain space may be a word, and must not break up a run of clearer markers.
         font = (word.style.font, label.kind == "lower" and not distinct) if bare else None
         yield RunStyle(label.kind, label.wrapper.replace("–", "-"), font), marker
+
+
+def _tops_a_lane(word: Word, label: Label, below: Sequence[Line]) -> bool:
+    """A full line of the stem may come close to the first of the options that stand beside it."""
+    second = label._replace(name="B" if label.name == "A" else "2")
+    under = (other for line in below for other in line.words if abs(other.x0 - word.x0) < 0.5)
+    return bool(label.wrapper) and any(label_of(other.text) == second for other in under)
 
 
 def _roman_markers(index: int, line: Line) -> Iterator[tuple[RunStyle, Marker]]:
@@ -297,7 +306,8 @@ def _may_follow(chosen: list[Marker], marker: Marker) -> bool:
     if marker.place < previous.place:
         # Options that run down one lane and then down the next.
         return marker.x > previous.x + (2 if marker.leads else 8) * marker.word.size
-    if marker.first and marker.index > previous.index and marker.line.words[marker.first - 1].text[-1] == ":":
+    is_after_colon = marker.first > 0 and marker.line.words[marker.first - 1].text[-1] == ":"
+    if is_after_colon and marker.index > previous.index and not (in_lane and marker.leads and chosen[0].first):
         return False  # an answer printed under its question
     if marker.leads:
         if marker.index == previous.index or in_lane:

@@ -18,7 +18,7 @@ from estdata.languages import Language
 CODE_PREFIX = r"(?:[A-Z]{2,3}(?=\d{3}\b)|[A-Z]\d[A-Z](?=\d\d\b))"
 """What comes before the count in a catalogue's numbers, such as `TA101` and `T1A01`."""
 _NUMBER = re.compile(
-    r"""(?:(?:_{2,}|\.{4,}|…[….]+|[☐□]|\(\s*\))\s*)?
+    r"""(?:(?:_{2,}|\.{4,}|…[….]+|[☐□]|\(\s*\)|\(\d\)(?=\s\d{1,3}\.\s[^\d]))\s*)?
     (?:(?!CODE)(?P<keyword>[^\W\d_]{2,12}|Q|№|\#)(?:\.|(?<=Q)-|(?<=[A-Z]{2})-(?=\d+\.))?\s?(?:(?i:n[º°or]\.?|№|\#|number|[čn]\.|núm\.)\s?)?:?\s?)?
     (?P<open>[(\[]?)(?P<prefix>CODE|[A-ZАВС]?)(?P<digits>\d{1,4}(?:\.\d{1,2}){0,2})
     (?P<close>[º°ª*]?\s?[.):\]]{1,2}[-*]?(?!\d)|(?:[º°ª/]|\s\|)(?=\s|$)|(?(keyword)/\d{1,3}(?=\s|$)|(?!))|[º°]?\s?[-–—](?=\s|$|[^\W\da-zß-ÿа-я])|(?=\s|$))""".replace(
@@ -96,15 +96,17 @@ def ordinals_as_numbers(lines: Sequence[Line], language: Language) -> list[Numbe
     headings = [
         (index, line)
         for index, line in enumerate(lines)
-        if len(line.words) == 2 and line.words[0].text.isalpha() and len(line.cells()) == 1
+        if len(line.words) > 1 and line.words[0].text.isalpha() and line.text[0].isupper()
+        if (len(line.words) == 2 and len(line.cells()) == 1) or line.words[1].text[-1] in ".:"
         if line.words[0].style.bold or line.text.isupper()
         if language.means(line.words[1].text, "task") and not language.means(line.words[0].text, "example")
     ]
     if len(headings) < 2 or len({line.text for _, line in headings[:2]}) < 2:
         return []
+    rests = (line.part(line.words[2:]) if line.words[2:] else None for _, line in headings)
     return [
-        Number(index, line, str(value), (value,), "", line.words[1].text.strip(".:").casefold(), "", None)
-        for value, (index, line) in enumerate(headings, 1)
+        Number(index, line, str(value), (value,), "", line.words[1].text.strip(".:").casefold(), "", rest)
+        for value, ((index, line), rest) in enumerate(zip(headings, rests, strict=True), 1)
     ]
 
 

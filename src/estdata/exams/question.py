@@ -20,6 +20,7 @@ MAX_SOLUTION_LINES = 30
 MIN_HABIT = 3
 _CODE = re.compile(r"[(\[]?(?=\S*\d{3})[A-Z\d_./-]{4,}[)\]]?")
 _PART_POINTS = re.compile(r"[.?!] \(\d(?:[.,]5)?\)$")
+_ARROWS = re.compile(r"[←-↙⇐-⇙➔ ]+")
 _MORE_BOXES = re.compile(r"[☐□][☐□ –-]*")
 _ROOM_TO_WRITE = re.compile(rf"{BLANK_LINE}\W*$")
 
@@ -88,6 +89,8 @@ class BlockReader:
             and layout.language.mentions(draft.question, "picture")
         ):
             draft.flag("picture", "It speaks of a picture, and something is drawn in it.")
+        if not draft.flags and any(_ARROWS.fullmatch(line.text) for line in stem):
+            draft.flag("picture", "It has arrows on a line of their own, as a diagram does.")
         if not draft.flags and _side_by_side(stem):
             draft.flag("table", "The question has text side by side, which may have been read in the wrong order.")
         if not draft.flags and 2 * sum(map(_has_cells, options.options)) > len(options.options):

@@ -14,6 +14,8 @@ from estdata.languages import Language
 
 MIN_GRID_ROWS = 5
 _ORNAMENT = re.compile(r"[♦◆◊•·▪►▶▸➤➢⇒➔\ue000-\uf8ff]")
+_SOLUTION = re.compile(r"[^\W\d]{4,} \d{1,3}[.:](?= )")
+_LEADER = re.compile(r"(?:\. ?){5} ?[A-E]$")
 _LETTERED_PART = re.compile(r"(\d{1,2})\.?([a-h])[.)]?")
 
 
@@ -82,6 +84,35 @@ def _version_among_facts(header: Line, row: Line, below: Sequence[Line], languag
     word, name = headings[named[0]].words[-1], cells[named[0]].words[0]
     is_table = any(char.isdigit() for char in below[0].text) or any(role_of(c, language) == "answer" for c in headings)
     return None if is_table else header.part([word, replace(name, x0=word.x1 + 3, x1=word.x1 + 9, base=word.base)])
+
+
+def versions_numbered(rows: Sequence[Line], language: Language) -> list[Line]:
+    """One word for a version may span the numbers that name the columns."""
+    for at, row in enumerate(rows):
+        names = [word.text for word in row.words]
+        if len(names) < 2 or names != list("12345678"[: len(names)]):
+            continue
+        title = next((r for r in rows[max(at - 2, 0) : at] if language.means(r.text, "variant")), None)
+        if title and [len(below.words) for below in rows[at + 1 : at + 4]] == [len(names) + 1] * 3:
+            model = title.words[-1]
+            words = [w for name in row.words for w in (replace(model, x0=name.x0 - 2, x1=name.x0 - 1), name)]
+            return [*rows[: rows.index(title)], row.part(words), *versions_numbered(rows[at + 1 :], language)]
+    return list(rows)
+
+
+def leaders_followed(rows: Sequence[Line]) -> list[Line]:
+    """Each worked solution may end in a row of dots that leads to its letter."""
+    found: list[Line] = []
+    heading: list[Word] = []
+    for row in rows:
+        if opening := _SOLUTION.match(row.text):
+            heading = row.words[: len(opening[0].split())]
+        if heading and _LEADER.search(row.text):
+            found.append(row.part([*heading, row.words[-1]]))
+            heading = []
+    solutions = sum(bool(_SOLUTION.match(row.text)) for row in rows)
+    is_one_list = len({row.words[1].text for row in found}) == len(found)
+    return found if is_one_list and len(found) >= max(MIN_GRID_ROWS, 0.7 * solutions) else list(rows)
 
 
 def halves_stacked(rows: Sequence[Line]) -> list[Line]:
