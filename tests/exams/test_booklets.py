@@ -565,3 +565,12 @@ def test_points_in_brackets_before_each_number(tmp_path):
     paper = [f"(1) {line}" if line[0].isdigit() else line for line in CAPITALS]
     reading = read(tmp_path, paper, key=KEY)
     assert (asked(reading), chosen(reading)) == (STEMS, CITIES)
+
+
+def test_a_row_of_bare_letters_that_wraps_further_left(tmp_path):
+    rows = [
+        line
+        for n in (1, 2, 3)
+        for line in (f"{n}. Mis on {n}. linn?", "      A Tartu\tB Riia\tC Turu", "   D Oslo\tE Pärnu")
+    ]
+    assert [len(candidate.content.options) for candidate in read(tmp_path, rows).candidates] == [5] * 3

@@ -323,3 +323,47 @@ def test_solutions_whose_dots_lead_to_the_letter(tmp_path):
     ]
     reading = read(tmp_path, SIX, key=key)
     assert (answers(reading), is_clean(reading)) == (SIX_ANSWERS, True)
+
+
+def test_a_key_that_lists_each_classs_entries_by_their_texts(tmp_path):
+    table = ["*Ülesanne 1. Märgi, kuhu loom kuulub.", "Loom\t\tImetaja\tLind", "Vaal", "Kajakas", "Suur nahkhiir"]
+    key = ["*Ülesanne 1", "Imetaja: suur nahkhiir; vaal", "Lind: kajakas"]
+    assert answers(read(tmp_path, table, key=key, draw=grid(4, range(1, 6)))) == [0, 1, 0]
+
+
+def test_a_word_for_a_version_before_each_parts_answer(tmp_path):
+    paper = ["*Ülesanne 7", *(re.sub(r"Küsimus (\d)", r"7.\1.", line) for line in NUMBERED[:18])]
+    key = ["I variant", "7. 7.1. variant 1; 7.2. variant 2; 7.3. variant 4"]
+    assert answers(read(tmp_path, paper, key=key)) == [0, 1, 3]
+
+
+def test_a_cross_in_place_of_the_right_letter(tmp_path):
+    key = [f"{n}.\t" + "    ".join("ABCD".replace("ABCD"[answer], "X")) for n, answer in enumerate(SIX_ANSWERS, 1)]
+    assert answers(read(tmp_path, NUMBERED, key=key)) == SIX_ANSWERS
+
+
+def test_a_rows_label_with_the_subject_before_the_version(tmp_path):
+    key = "Aine,Vihik,1,2,3,4,5,6\nMaateadus,K,C,C,A,A,B,B\nMaateadus,L,B,A,C,C,A,B\n"
+    assert answers(read(tmp_path, SIX, key=key, variant="L")) == SIX_ANSWERS
+
+
+def test_one_task_that_is_marked_in_colour(tmp_path):
+    def marked(page):
+        for at, line in enumerate(CAPITALS):
+            write(page, 50, 116 + 16 * at, line, colour=(0.8, 0, 0) if line[3:] in CITIES else (0, 0, 0))
+
+    paper = ["*Ülesanne 1", *[""] * 12, "*Ülesanne 2", *SIX]
+    assert answers(read(tmp_path, paper, draw=marked))[:3] == [1, 0, 2]
+
+
+@pytest.mark.parametrize("names", [("A", "B"), ("I", "II"), ("1", "2")])
+def test_a_typed_key_with_a_row_for_each_version(tmp_path, names):
+    key = f"Variant,1,2,3,4,5,6\n{names[0]},C,C,A,A,B,B\n{names[1]},B,A,C,C,A,B\n"
+    assert answers(read(tmp_path, SIX, key=key, variant=names[0])) == [2, 2, 0, 0, 1, 1]
+    assert answers(read(tmp_path, SIX, key=key, variant=names[1])) == SIX_ANSWERS
+    assert codes(read(tmp_path, SIX, key=key)) == [["variant"]] * 6
+
+
+def test_the_same_corner_over_a_column_for_each_version(tmp_path):
+    key = "Variant,1,2,3\n" + "".join(f"{n},C,{'ABC'[answer]},A\n" for n, answer in enumerate(SIX_ANSWERS, 1))
+    assert answers(read(tmp_path, SIX, key=key, variant="2")) == SIX_ANSWERS

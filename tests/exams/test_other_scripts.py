@@ -86,3 +86,8 @@ def test_a_key_in_the_papers_own_labels(tmp_path, labels, key):
 
 def test_georgian_letters_count_as_latin_ones_do():
     assert [label_of(f"{letter})").name for letter in "აბგდ"] == list("ABCD")
+
+
+def test_a_full_width_stop_between_a_letter_and_an_amount(tmp_path):
+    lines = [line for n, stem in enumerate(STEMS, 1) for line in (f"{n}. {stem}", "A．5日", "B．10日", "C．15日")]
+    assert read(tmp_path, lines).candidates[0].content.options == ["5日", "10日", "15日"]

@@ -165,7 +165,7 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
         return False
     words = [(line, word) for line, word in words if word.style.font != DRAWN]
     if not words:
-        if shape.kind == "box" and max(shape.width, shape.height) < 50 and shape.x0 > 0.75 * column.page.width:
+        if shape.kind == "box" and max(shape.width, shape.height) < 50 and shape.x0 > 0.7 * column.page.width:
             return False  # for the answer or its score
         if shape.kind == "fill" and rows and shape.height < 1.6 * rows[0].size and lightness(shape.colour) > 0.6:
             return False  # a highlight's piece over a tab

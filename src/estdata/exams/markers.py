@@ -313,6 +313,13 @@ def _may_follow(chosen: list[Marker], marker: Marker) -> bool:
         if marker.index == previous.index or in_lane:
             return True
         if marker.label.kind == "digit" or not (marker.label.wrapper or marker.distinct):
+            if (
+                marker.label.kind == "upper"
+                and len(chosen) > 2
+                and previous.first
+                and marker.index == previous.index + 1
+            ):
+                return True  # their row has wrapped
             return marker.first > 0 or marker.line.column is not previous.line.column or chosen[0].first > 0
         return marker.ticked or not (marker.first == 0 and marker.aligned(previous.text_x))
     if marker.index > previous.index and marker.line.indent < chosen[0].x and STARTS_NUMBERED.match(marker.line.text):

@@ -56,6 +56,9 @@ def _type_look(style: Style) -> frozenset[Hashable]:
 def styled_letters(words: Sequence[Word], page: Page) -> list[str] | None:
     """Where a key prints every letter, those that stand out. None if these words are not A, B, C in order."""
     letters = [fold_letters(word.text.strip("()[].,;")) for word in words]
+    odd = [(name, letter) for name, letter in zip("ABCDEFGH", letters, strict=False) if name != letter]
+    if len(words) > 3 and len(odd) == 1 and odd[0][1] == "X":
+        return [odd[0][0]]  # crossed out
     if len(words) < 2 or letters != list("ABCDEFGH"[: len(words)]):
         return None
     looks = [look_of([word], page) for word in words]
@@ -105,6 +108,10 @@ def marked_answers(drafts: Sequence[Draft]) -> dict[Draft, list[int]]:
         needed = 2 if "bold" in str(feature) or all(draft.tentative for draft in some) else 1
         varies = len(set(single)) > 1 or len(single) < 4 or feature == "tick"
         enough = len(single) >= max(needed, 0.5 * by_letter) or (feature == "tick" and single)
+        # One task may be marked in a way of its own.
+        tasks = {draft.task for draft in some}
+        is_whole = None not in tasks and len(single) == sum(draft.task in tasks for draft in drafts)
+        enough = enough or (is_whole and len(single) > 2 and len(set(single)) > 1 and "colour" in str(feature))
         if enough and varies and len(some) >= 0.8 * len(holders):
             for draft, found in some.items():
                 marks[draft].update(found)

@@ -117,6 +117,7 @@ def _answers(tasks: list[tuple[str, list[Draft]]], segments: list[Segment], lang
                     text.numbered(own, plain_name(name))
                     or text.restated(own)
                     or text.grouped(own)
+                    or text.sorted_out(own)
                     or text.in_order(own)
                 )
     # Numbers that are not the tasks' would still seem to answer the tasks that are one question.

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from estdata.documents.model import Line
+from estdata.exams.keys.across import numbers_across
 from estdata.exams.keys.tokens import is_letter, number_of, role_of
 from estdata.exams.keys.variants import Variant, plain_name, variants_in
 from estdata.languages import Language
@@ -98,17 +99,26 @@ def _as_letter(heading: Heading) -> Heading:
     return Heading(heading.cell, heading.variant._replace(name=name))
 
 
+def _numbers_questions(row: Line, language: Language) -> bool:
+    """In `Version 1 2 3 4` the word heads a column of versions, and the numbers are the questions'."""
+    count = len(numbers_across(row, False))
+    return 2 < count < len(row.words) and language.means(row.words[-count - 1].text, "variant")
+
+
 def _named(row: Line, language: Language) -> list[Heading]:
     if len(cells := row.cells(0.9)) > 1 and len(language.regex("variant").findall(row.text)) > 1:
         # Read as one text, `A variant  B variant` would name a variant B only.
         apart = [heading for cell in cells for heading in _named(cell, language)]
         if len(apart) > 1 and not number_of(row.words[0].text):
             return apart
+    if _numbers_questions(row, language):
+        return []
     headings = []
     for variant, start, end in variants_in(row.text, language):
         tail, after = row.after(start), row.after(end)
         is_an_answer = start and number_of(row.words[0].text) and len(row.words) < 6 and "," not in row.text[:start]
-        if tail and not is_an_answer:
+        answers_a_part = number_of(row.words[0].text) and re.search(r"\d\.\d\.? $", row.text[:start])
+        if tail and not is_an_answer and not answers_a_part:
             words = tail.words[: len(tail.words) - (len(after.words) if after else 0)] or tail.words[:1]
             headings.append(Heading(row.part(words), variant))
     return headings
@@ -117,6 +127,8 @@ def _named(row: Line, language: Language) -> list[Heading]:
 def _literal(row: Line, name: str, language: Language) -> list[Heading]:
     """A row with the name in it; its other cells are then the other versions."""
     if number_of(row.words[0].text) or (all(map(is_letter, row.words)) and len(row.words) > 3):
+        return []
+    if _numbers_questions(row, language):
         return []
     everything = row.cells(0.9)
     cells = [cell for cell in everything if not role_of(cell, language)]

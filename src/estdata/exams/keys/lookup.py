@@ -169,6 +169,8 @@ def choose_version(offered: Sequence[Variant], wanted: Sequence[Variant]) -> tup
         return None, None
     comparable = [v for v in wanted if not v.word or not offered[0].word or v.word == offered[0].word]
     chosen = [v for v in offered if any(v.name == asked.name for asked in comparable or wanted)]
+    # A row's label may give the subject before the version.
+    chosen = chosen or [v for v in offered if not v.word and any(v.name.endswith(f" {w.name}") for w in wanted)]
     listed = ", ".join(map(str, offered))
     if len(chosen) == 1:
         return chosen[0], None

@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 
 from estdata.documents.model import Line, Word
 from estdata.exams.keys.task_rows import task_headings
-from estdata.exams.keys.tokens import distance, is_letter, number_of, role_of
+from estdata.exams.keys.tokens import distance, is_letter, number_of
 from estdata.languages import Language
 
 MIN_GRID_ROWS = 5
@@ -52,52 +52,6 @@ def tasks_stacked(rows: Sequence[Line], language: Language) -> list[Line]:
 
 def _nearest(headings: Sequence[Line], cell: Line) -> Line:
     return min(headings, key=lambda heading: distance(heading, cell))
-
-
-def names_unwrapped(rows: Sequence[Line], language: Language) -> list[Line]:
-    """In a narrow column, a version's name may have wrapped under the word for it."""
-    joined = list(rows)
-    for at in reversed(range(1, len(rows))):
-        row, names = rows[at - 1], rows[at].words
-        if named := _version_among_facts(row, rows[at], rows[at + 1 : at + 2], language):
-            joined[at - 1 : at + 1] = [named]
-            continue
-        words = [cell for cell in row.cells(0.9) if language.means(cell.text, "variant")] if len(names) < 7 else []
-        if not words or len(words) != len(names) or any(len(name.text) > 3 for name in names):
-            continue
-        if all(word.x0 - 2 < name.middle < word.x1 for word, name in zip(words, names, strict=True)):
-            moved = (
-                replace(name, x0=word.x1 + 1, x1=word.x1 + 2, base=row.base)
-                for word, name in zip(words, names, strict=True)
-            )
-            joined[at - 1 : at + 1] = [row.part(sorted([*row.words, *moved], key=lambda word: word.x0))]
-    return joined
-
-
-def _version_among_facts(header: Line, row: Line, below: Sequence[Line], language: Language) -> Line | None:
-    """A table of one row may give the version beside the paper's other facts."""
-    headings = header.cells(0.9) if below and len(row.words) > 2 else []
-    named = [at for at, cell in enumerate(headings) if len(cell.words) < 3 and language.means(cell.text, "variant")]
-    cells = row.cells(0.9) if len(named) == 1 else []
-    if len(cells) != len(headings) or not cells or len(cells[named[0]].text) > 3:
-        return None
-    word, name = headings[named[0]].words[-1], cells[named[0]].words[0]
-    is_table = any(char.isdigit() for char in below[0].text) or any(role_of(c, language) == "answer" for c in headings)
-    return None if is_table else header.part([word, replace(name, x0=word.x1 + 3, x1=word.x1 + 9, base=word.base)])
-
-
-def versions_numbered(rows: Sequence[Line], language: Language) -> list[Line]:
-    """One word for a version may span the numbers that name the columns."""
-    for at, row in enumerate(rows):
-        names = [word.text for word in row.words]
-        if len(names) < 2 or names != list("12345678"[: len(names)]):
-            continue
-        title = next((r for r in rows[max(at - 2, 0) : at] if language.means(r.text, "variant")), None)
-        if title and [len(below.words) for below in rows[at + 1 : at + 4]] == [len(names) + 1] * 3:
-            model = title.words[-1]
-            words = [w for name in row.words for w in (replace(model, x0=name.x0 - 2, x1=name.x0 - 1), name)]
-            return [*rows[: rows.index(title)], row.part(words), *versions_numbered(rows[at + 1 :], language)]
-    return list(rows)
 
 
 def leaders_followed(rows: Sequence[Line]) -> list[Line]:

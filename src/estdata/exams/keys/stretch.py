@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from io import StringIO
@@ -14,8 +14,8 @@ from estdata.documents.model import Line, Word
 from estdata.exams.draft import Draft
 from estdata.exams.keys.entries import SURE, Entry
 from estdata.exams.keys.lookup import entry_meaning
-from estdata.exams.keys.meaning import Meaning
-from estdata.exams.keys.table_header import is_cross
+from estdata.exams.keys.meaning import Meaning, folded
+from estdata.exams.keys.reshaped import crosses_named, transposed
 from estdata.languages import Language
 
 MAX_WAYS = 50
@@ -28,63 +28,13 @@ _NUMBER_CELL = re.compile(r"\(?\d{1,3}(?:\.\d+)?[.)]?")
 Answer = tuple[Entry, Meaning]
 
 
-def _transposed(rows: Sequence[Row]) -> list[Row]:
-    """A row of numbers over a row of answers becomes a row for each number."""
-    turned: list[Row] = []
-    remaining = deque(rows)
-    while remaining:
-        row = remaining.popleft()
-        labels = [cell for cell in row.cells if re.fullmatch(r"\(?(?:\d{1,3}(?:\.\d+)?|[^\W\d])[.)]?", cell.text)]
-        names = [cell.text.strip("(.)").split(".")[-1] for cell in labels]
-        values = [int(name) if name.isdecimal() else ord(name) for name in names]
-        counts = len(labels) >= max(2, len(row.cells) - 1) and values == list(range(values[0], values[0] + len(values)))
-        below = remaining[0].cells if counts and remaining else []
-        pairs = [[label, *(c for c in below if c.lies_under(label) or label.lies_under(c))] for label in labels]
-        if (
-            below
-            and not _has_twin(remaining)
-            and (row.ruled or len(pairs) > 2)
-            and all(len(pair) == 2 for pair in pairs)
-            and (len(pairs) > 2 or not any(r.ruled for r in islice(remaining, 1, 2)))
-        ):
-            turned += [Row(True, pair) for pair in pairs]
-            remaining.popleft()
-        else:
-            turned.append(row)
-    return turned
-
-
-def _crosses_named(rows: Sequence[Row]) -> list[Row]:
-    """In a ruled table, a row's one cross stands for the word that heads its column."""
-    named: list[Row] = []
-    headings: list[Cell] = []
-    for above, row in zip([None, *rows], rows, strict=False):
-        if not (above and above.ruled and row.ruled):
-            headings = [cell for cell in row.cells if row.ruled and len(cell.text) > 1 and cell.text[0].isalpha()]
-        crosses = [cell for cell in row.cells[1:] if is_cross(cell.text)] if len(headings) > 1 else []
-        over = [heading for heading in headings if len(crosses) == 1 and crosses[0].lies_under(heading)]
-        is_grid = len(over) == 1 and len(row.cells) <= len(headings) and row.cells[-1] is crosses[0]
-        if is_grid:
-            line = crosses[0].lines[0]
-            word = replace(line.words[0], text=over[0].text)
-            row = replace(row, cells=[*row.cells[:-1], replace(crosses[0], lines=[line.part([word])])])
-        named.append(row)
-    return named
-
-
-def _has_twin(rows: deque[Row]) -> bool:
-    """Whether a second row of letters follows the first, which makes them two versions."""
-    counts = [sum(cell.text in "ABCDEabcde" for cell in row.cells) for row in islice(rows, 2)]
-    return len(counts) == 2 and counts[0] == counts[1] > 3
-
-
 class Stretch:
     """Rows as one text: a tab parts cells, a new line rows, and `_WRAP` stands where a line may merely have wrapped."""
 
     def __init__(self, rows: Sequence[Row], language: Language) -> None:
         self.language = language
         self._places: list[tuple[int, Line, Word]] = []
-        rows, text = _transposed(_crosses_named(rows)), StringIO()
+        rows, text = transposed(crosses_named(rows)), StringIO()
         for row, below in zip(rows, [*rows[1:], None], strict=False):
             for at, cell in enumerate(row.cells):
                 text.write("\t" * (at > 0))
@@ -184,6 +134,20 @@ class Stretch:
         if sorted(number for number, _ in given) != sorted(own):
             return {}
         answers = {own[number]: self._answer(own[number], *match.span(1), False) for number, match in given}
+        return {draft: answer for draft, answer in answers.items() if answer} if all(answers.values()) else {}
+
+    def sorted_out(self, drafts: Sequence[Draft]) -> dict[Draft, Answer]:
+        """Each class with the texts of its statements: `Birds: gull; owl`."""
+        names = "|".join(re.escape(option.text) for option in drafts[0].options)
+        heads = list(re.finditer(rf"(?i)(?:^|(?<=[\n\r\t])|(?<=[.;] ))({names})(?::| [-–])\s", self.text))
+        homes: dict[str, list[re.Match[str]]] = defaultdict(list)
+        for head, stop in zip(heads, [*(head.start() for head in heads[1:]), len(self.text)], strict=False):
+            for entry in re.split(r"[;,.\n\t]", self.text[head.end() : stop]):
+                homes[folded(entry)].append(head)
+        own = [homes[folded(draft.question.split("\n")[-1])] for draft in drafts]
+        if any(len(found) != 1 for found in own):
+            return {}
+        answers = {d: self._answer(d, *found[0].span(1), False) for d, found in zip(drafts, own, strict=True)}
         return {draft: answer for draft, answer in answers.items() if answer} if all(answers.values()) else {}
 
     def _way(
