@@ -26,7 +26,7 @@ from estdata.exams.keys.meaning import Meaning
 from estdata.exams.keys.newspaper import columns_stacked
 from estdata.exams.keys.spelt_rows import leaders_followed, tasks_stacked
 from estdata.exams.keys.variants import Variant, paper_variants, parse_variant, versions_named_in
-from estdata.exams.keys.version_rows import names_unwrapped, versions_numbered
+from estdata.exams.keys.version_rows import with_plain_versions
 from estdata.exams.layout import Layout
 from estdata.exams.learned import version_in_common, with_learned_words
 from estdata.exams.margins import (
@@ -256,9 +256,9 @@ def _is_example(draft: Draft, language: Language) -> bool:
 def _key_views(paper: Paper, key: Key | None) -> list[list[Line]]:
     language = paper.layout.language
     if key and not key.pages:
-        return [tasks_stacked(versions_numbered(sheet, language), language) for sheet in key.sheets]
+        return [tasks_stacked(with_plain_versions(sheet, language), language) for sheet in key.sheets]
     rows = document_rows(key.pages) if key else page_rows(paper.key_lines, paper.pages)
-    rows = names_unwrapped(versions_numbered(leaders_followed(rows), language), language)
+    rows = with_plain_versions(leaders_followed(rows), language)
     return [columns_stacked(tasks_stacked(rows, language), language)]
 
 

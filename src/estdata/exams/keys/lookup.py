@@ -81,6 +81,8 @@ def look_up(drafts: Sequence[Draft], entries: Sequence[Entry], language: Languag
             lookup.meanings[draft] = entry_meaning(draft, entry, language, counts)
     _take_lone_letters(lookup)
     _doubt_parts_taken_for_wholes(lookup, entries)
+    _doubt_count_from_zero(lookup, drafts, entries)
+    _doubt_two_columns_of_numbers(lookup)
     repeated = Counter(address_of(entry) for entry in entries)
     if not lookup.entries and any(count > 1 for count in repeated.values()):
         lookup.problem = "The key has several sets of answers; name the booklet's version with --variant."
@@ -132,6 +134,25 @@ def _doubt_parts_taken_for_wholes(lookup: Lookup, entries: Sequence[Entry]) -> N
     for draft, entry in lookup.entries.items():
         if draft.options and not draft.task and entry.task == draft.number and sizes[entry.task] > 1:
             lookup.meanings[draft].doubt = "The key has several answers for this task, which was read as one question."
+
+
+def _doubt_count_from_zero(lookup: Lookup, drafts: Sequence[Draft], entries: Sequence[Entry]) -> None:
+    """A table library numbers its rows from 0, which shifts every answer by one."""
+    listed = [entry.number for entry in entries if entry.fields]
+    if drafts and listed == list(map(str, range(len(drafts)))) and short_address(drafts[-1])[1] == str(len(drafts)):
+        for meaning in lookup.meanings.values():
+            meaning.doubt = "The key counts from 0 and lacks the last question; its numbers may be one too low."
+
+
+def _doubt_two_columns_of_numbers(lookup: Lookup) -> None:
+    """The first is taken for the answers and the second for the points, which vary less."""
+    pairs = [e.fields[:2] for e in lookup.entries.values() if len(e.fields) > 1 and all(map(str.isdecimal, e.fields))]
+    if len(pairs) < max(4, 0.7 * len(lookup.meanings)):
+        return
+    first, second = (Counter(column).most_common(1)[0][1] for column in zip(*pairs, strict=True))
+    if second < max(first, 0.6 * len(pairs)):
+        for meaning in lookup.meanings.values():
+            meaning.doubt = "The key has two columns of numbers, and either may hold the answers."
 
 
 def _read_minus_signs(entries: dict[Draft, Entry]) -> None:

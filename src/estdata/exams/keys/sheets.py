@@ -6,11 +6,26 @@ from estdata.languages import Cue, Language
 from estdata.tables import Grid
 
 _USUAL_ORDER: tuple[Cue, ...] = ("task", "number", "question", "answer")
+_NAME = re.compile(r"[^\W\d_]+(?:_[^\W_]+)+")
 _WITH_COMMA = re.compile(r"\d{1,3},\d{1,2}")
 
 
 def tidied(grid: Grid, language: Language) -> Grid:
-    return _with_decimal_points(_in_usual_order(grid, language))
+    return _with_decimal_points(_in_usual_order(_with_spaces(grid), language))
+
+
+def _with_spaces(grid: Grid) -> Grid:
+    """A program's names for columns and questions: `correct_answer`, `variant_b`, `q_1`."""
+
+    def spaced(cell: str) -> str:
+        *words, last = cell.split("_")
+        return " ".join([*words, last.upper() if len(last) == 1 else last]) if _NAME.fullmatch(cell) else cell
+
+    # An answer may have an underscore of its own, so under the header only the numbers' column is touched.
+    return [
+        (line, [cell if row and at else spaced(cell) for at, cell in enumerate(cells)])
+        for row, (line, cells) in enumerate(grid)
+    ]
 
 
 def _in_usual_order(grid: Grid, language: Language) -> Grid:

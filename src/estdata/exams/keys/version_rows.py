@@ -1,14 +1,21 @@
-"""Versions' names that a key's table sets apart from the word for a version, joined to it again."""
+"""Tables that name their versions in a roundabout way, given a plain heading for each."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import takewhile
 
 from estdata.documents.model import Line
 from estdata.exams.keys.tokens import number_of, role_of
+from estdata.exams.keys.variants import variants_in
 from estdata.languages import Language
 
 
-def names_unwrapped(rows: Sequence[Line], language: Language) -> list[Line]:
+def with_plain_versions(rows: Sequence[Line], language: Language) -> list[Line]:
+    return _renumberings_stacked(_names_unwrapped(_versions_numbered(rows, language), language), language)
+
+
+def _names_unwrapped(rows: Sequence[Line], language: Language) -> list[Line]:
     """In a narrow column, a version's name may have wrapped under the word for it."""
     joined = list(rows)
     for at in reversed(range(1, len(rows))):
@@ -40,7 +47,7 @@ def _version_among_facts(header: Line, row: Line, below: Sequence[Line], languag
     return None if is_table else header.part([word, replace(name, x0=word.x1 + 3, x1=word.x1 + 9, base=word.base)])
 
 
-def versions_numbered(rows: Sequence[Line], language: Language) -> list[Line]:
+def _versions_numbered(rows: Sequence[Line], language: Language) -> list[Line]:
     """One word for a version may head the numbers that name the columns, if there are more rows than those."""
     for at, row in enumerate(rows):
         has_corner = len(row.words) > 2 and language.means(row.words[0].text, "variant")
@@ -54,5 +61,26 @@ def versions_numbered(rows: Sequence[Line], language: Language) -> list[Line]:
         if title and is_table and len(below) > len(names):
             model = title.words[0 if has_corner else -1]
             words = [word for name in names for word in (replace(model, x0=name.x0 - 2, x1=name.x0 - 1), name)]
-            return [*rows[: rows.index(title)], row.part(words), *versions_numbered(rows[at + 1 :], language)]
+            return [*rows[: rows.index(title)], row.part(words), *_versions_numbered(rows[at + 1 :], language)]
     return list(rows)
+
+
+def _renumberings_stacked(rows: Sequence[Line], language: Language) -> list[Line]:
+    """A row may give one question's number in each version, and then its answer. Each version gets a table."""
+    for at, header in enumerate(rows):
+        *versions, last = header.cells(0.9)
+        if len(versions) < 2 or role_of(last, language) != "answer":
+            continue
+        if not all(any(variants_in(cell.text, language)) for cell in versions):
+            continue
+        table = list(takewhile(partial(_is_renumbering, count=len(versions)), rows[at + 1 :]))
+        stacked = []
+        for lane, version in enumerate(versions if table else ()):
+            stacked += [version, *(row.part([row.words[lane], *row.words[len(versions) :]]) for row in table)]
+        if stacked:
+            return [*rows[:at], *stacked, *_renumberings_stacked(rows[at + 1 + len(table) :], language)]
+    return list(rows)
+
+
+def _is_renumbering(row: Line, count: int) -> bool:
+    return len(row.words) > count and all(number_of(word.text) for word in row.words[:count])
