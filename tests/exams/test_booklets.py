@@ -574,3 +574,12 @@ def test_a_row_of_bare_letters_that_wraps_further_left(tmp_path):
         for line in (f"{n}. Mis on {n}. linn?", "      A Tartu\tB Riia\tC Turu", "   D Oslo\tE Pärnu")
     ]
     assert [len(candidate.content.options) for candidate in read(tmp_path, rows).candidates] == [5] * 3
+
+
+def test_a_bar_chart_that_a_later_question_speaks_of(tmp_path):
+    def bars(page):
+        for at, height in enumerate((40, 70, 55)):
+            page.draw_rect((100 + 30 * at, 90 - height, 120 + 30 * at, 90), None, (0.5, 0.5, 0.5))
+
+    paper = [*CAPITALS[:8], "3. Mis on joonise järgi suurim linn?", *CAPITALS[9:]]
+    assert codes(read(tmp_path, paper, key=KEY, draw=bars))[2] == ["picture"]

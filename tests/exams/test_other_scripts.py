@@ -5,6 +5,7 @@ import pytest
 from estdata.documents.labels import label_of
 from estdata.documents.model import Line, Word
 from estdata.exams.mending import separate_labels, with_glyphs_lettered
+from estdata.exams.tasks.gaptext import GapText
 from tests.exams.test_task_forms import asked, chosen
 from tests.support.pages import answers, codes, read
 
@@ -91,3 +92,29 @@ def test_georgian_letters_count_as_latin_ones_do():
 def test_a_full_width_stop_between_a_letter_and_an_amount(tmp_path):
     lines = [line for n, stem in enumerate(STEMS, 1) for line in (f"{n}. {stem}", "A．5日", "B．10日", "C．15日")]
     assert read(tmp_path, lines).candidates[0].content.options == ["5日", "10日", "15日"]
+
+
+@pytest.mark.parametrize("capital", "ŁΤЇČ")
+def test_a_gaps_sentence_ends_before_any_capital(capital):
+    text = GapText.parse(f"Mari läks eile (1) ____ koju. {capital}aan tuli täna (2) ____ tagasi.")
+    assert text.sentence("1") == "Mari läks eile [BLANK] koju."
+
+
+def test_a_note_on_a_range_of_questions_is_none_of_them(tmp_path):
+    lines = ["問 1 から問 3 までは，地理の問題です。", *paper(["問 1 ", "問 2 ", "問 3 "], "①②③")]
+    assert asked(read(tmp_path, lines)) == STEMS
+    assert read(tmp_path, lines).candidates[0].content.question == STEMS[0]
+
+
+def test_circled_numbers_with_no_space_before_them(tmp_path):
+    lines = [line for n in "123" for line in (f"{n}. 물권이 아닌 것은?", "① 저당권② 소유권③ 임차권")]
+    assert read(tmp_path, lines).candidates[0].content.options == ["저당권", "소유권", "임차권"]
+
+
+def test_a_list_with_greek_letters_to_match(tmp_path):
+    lists = ["1. Eesti\t\tα. Riia", "2. Läti\t\tβ. Helsingi", "3. Soome\t\tγ. Tallinn"]
+    assert chosen(read(tmp_path, ["*Ülesanne 1. Ühenda.", *lists], key="1,γ\n2,α\n3,β\n")) == [
+        "Tallinn",
+        "Riia",
+        "Helsingi",
+    ]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from estdata.documents.model import Line, Word
 
-UNSPACED = re.compile(r"[\u3001-\u30ff\u3400-\u9fff\uff01-\uff5e]")
+UNSPACED = re.compile(r"[\u0e01-\u0e4f\u3001-\u30ff\u3400-\u9fff\uff01-\uff5e]")
 """The characters of scripts that put no spaces between words."""
 _ANY = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
 _NARROW = {code: code - 0xFEE0 for first, last in ("０９", "ＡＺ", "ａｚ") for code in range(ord(first), ord(last) + 1)}
@@ -28,7 +28,11 @@ def with_plain_labels(lines: list[Line], in_key: bool = False) -> list[Line]:
 
 
 def _words(line: Line, in_key: bool) -> Iterator[Word]:
-    for at, word in enumerate(_narrow_words(line)):
+    words = _narrow_words(line)
+    if words[1:] and words[1].text.startswith("から"):
+        yield from words  # it speaks of a range of questions
+        return
+    for at, word in enumerate(part for whole in words for part in _before_circles(whole)):
         if found := (_NUMBER_IN_KEY if in_key else _NUMBER).match(word.text) if in_key or not at else None:
             label = f"{found[found.lastindex or 0]}."
         elif found := _LABEL.match(word.text):
@@ -40,6 +44,15 @@ def _words(line: Line, in_key: bool) -> Iterator[Word]:
             yield replace(rest, glued=bool(at))
         else:
             yield replace(word, text=label) if found else word
+
+
+def _before_circles(word: Word) -> Iterator[Word]:
+    """A row of options may leave no space before the next one's circled number."""
+    if word.text[1:] and "②" <= word.text[-1] <= "⑤" and _ANY.match(word.text[-2]):
+        head, circle = word.split(len(word.text) - 1)
+        yield from (replace(head, x1=head.x1 - 0.2 * word.size), replace(circle, glued=False))
+    else:
+        yield word
 
 
 def _narrow_words(line: Line) -> list[Word]:

@@ -187,6 +187,7 @@ def _evidence(band: Band, x: float) -> int:
             )
         elif alike and partner and 0 < int(label.name) - int(partner.name) <= 8:
             evidence += any(f.text[-1] == "?" and abs(f.base - row.base) < 1 for f in band.right)
+            evidence += row is rows[0] and row.bold and row.size > 1.3 * rows[-1].size
         elif label.wrapper or len(row.words) > 1 or row.words[0].style.bold:
             listed = _paired_lists(rows, partners) if listed is None else listed
             evidence += row not in listed
@@ -209,7 +210,10 @@ def _go_on_across(rows: list[Line], partners: list[Line]) -> bool:
     if len(rows) < 4 and firsts == list("ABCDEF"[: 2 * len(rows)]):
         return True
     # Cards have their letters above their texts.
-    letters = sorted((row for row in partners + rows if len(row.text) < 3), key=lambda row: (round(row.base), row.x0))
+    letters = sorted(
+        (row for row in partners + rows if len(row.text) < 3 and row.text[0].isalpha()),
+        key=lambda row: (round(row.base), row.x0),
+    )
     names = "".join(row.text[0] for row in letters).upper()
     return len(names) > 3 and names in "ABCDEFGHIJKL" and all(row in rows for row in letters[1::2])
 

@@ -130,7 +130,9 @@ def _flag_what_is_not_shown(drafts: Sequence[Draft], language: Language) -> None
 
 
 def _is_illustrated(page: Page) -> bool:
-    return any(shape.kind in ("image", "curve") and shape.height > 30 for shape in page.shapes)
+    tall = [shape for shape in page.shapes if shape.y1 - shape.y0 > 30]
+    bars = {round(shape.height) for shape in tall if shape.kind == "fill" and shape.width < shape.height}
+    return len(bars) > 2 or any(shape.kind in ("image", "curve") for shape in tall)
 
 
 def _has_stray_labels(draft: Draft) -> bool:

@@ -106,6 +106,12 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
             is_told = len("".join(facts)) > len(closing) and not is_advice(layout, "".join(facts))
             if is_told and _range_from(layout, closing, first) and not is_instruction(layout, facts[0]):
                 return Lead([], group + below, True, last)
+            if (
+                word_count(group) >= LONG_TEXT_WORDS
+                and not is_advice(layout, text)
+                and not is_instruction(layout, text)
+            ):
+                return Lead([], group + below, True, last)
             above = [line for earlier in groups[:at] for line in earlier if line.page is group[0].page]
             return Lead(group, above * names_text, names_text, last)
         is_for_one = group[0].bold and word_count(group[:1]) < 8 and group[0].words[-1].text.strip(".:") == str(first)

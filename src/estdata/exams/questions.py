@@ -11,7 +11,7 @@ from estdata.exams.judged import offer_verdicts
 from estdata.exams.layout import ONLY_BLANKS, Layout
 from estdata.exams.leads import Leads
 from estdata.exams.markers import Run
-from estdata.exams.numbering import Number
+from estdata.exams.numbering import Number, follows
 from estdata.exams.passages import announced_at, end_of_statement, paragraphs, passage_after_open_question
 from estdata.exams.question import BlockReader
 from estdata.exams.question_table import read_question_table
@@ -215,10 +215,13 @@ class _Reader:
         if layout.language.mentions(layout.text(block.text_lines(layout, run.start)), "gap", "match", "false"):
             return []
         draft, end = self.blocks.read(block, run)
-        reading = read_task(layout, None, range(end, span.stop))
+        # Its number may look so unlike the questions' that their count did not take it in.
+        numbers = layout.numbers_in(range(end, end + 1))
+        heading = next((n for n in numbers if n.bold and block.number and follows(block.number.path, n.path)), None)
+        reading = read_task(layout, heading.rest if heading else None, range(end + bool(heading), span.stop))
         if not reading or len(reading.drafts) < 3 or reading.drafts[0].tentative:
             return []
-        return [_Found([draft], range(span.start, end)), self._task(reading, end, None)]
+        return [_Found([draft], range(span.start, end)), self._task(reading, end, heading.text if heading else None)]
 
     def _open_question_then_task(self, block: Block, number: Number) -> list[_Found]:
         """Under the room for an answer, a task with no heading may go on with the paper's numbers."""

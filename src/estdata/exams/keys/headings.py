@@ -113,6 +113,8 @@ def _named(row: Line, language: Language) -> list[Heading]:
             return apart
     if _numbers_questions(row, language):
         return []
+    if len(cells) > 4 and len(cells[0].words) > 1 and all(cell.text.isdecimal() for cell in cells[1:]):
+        return _named(cells[0], language)  # the rest are its answers
     headings = []
     for variant, start, end in variants_in(row.text, language):
         tail, after = row.after(start), row.after(end)

@@ -16,7 +16,7 @@ MIN_GRID_ROWS = 5
 _ORNAMENT = re.compile(r"[♦◆◊•·▪►▶▸➤➢⇒➔\ue000-\uf8ff]")
 _SOLUTION = re.compile(r"[^\W\d]{4,} \d{1,3}[.:](?= )")
 _LEADER = re.compile(r"(?:\. ?){5} ?[A-E]$")
-_LETTERED_PART = re.compile(r"(\d{1,2})\.?([a-h])[.)]?")
+_LETTERED_PART = re.compile(r"(\d{1,2})\.?([a-h])[.)]?", re.IGNORECASE)
 
 
 def without_closing_numbers(rows: Sequence[Line]) -> list[Line]:
@@ -96,9 +96,9 @@ def _is_numbers_with_letters(row: Line, width: int) -> bool:
 def parts_numbered(rows: Sequence[Line]) -> list[Line]:
     """`5a` over `5b`, each with an answer beside it, are 5.1 and 5.2, and not two answers to question 5."""
     parts = [_LETTERED_PART.fullmatch(row.words[0].text) if row.words[1:] else None for row in rows]
-    tasks = {a[1] for a, b in pairwise(parts) if a and b and a[1] == b[1] and (a[2], b[2]) == ("a", "b")}
+    tasks = {a[1] for a, b in pairwise(parts) if a and b and a[1] == b[1] and a[2] + b[2] in ("ab", "AB")}
     return [
-        row.part([replace(row.words[0], text=f"{part[1]}.{ord(part[2]) - ord('a') + 1}"), *row.words[1:]])
+        row.part([replace(row.words[0], text=f"{part[1]}.{ord(part[2].lower()) - ord('a') + 1}"), *row.words[1:]])
         if part and part[1] in tasks
         else row
         for row, part in zip(rows, parts, strict=True)

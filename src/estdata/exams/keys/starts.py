@@ -12,6 +12,10 @@ from estdata.languages import Cue, Language
 _LETTER_LABEL = re.compile(r"\(?([^\W\d_])[.)\-–]?")
 
 
+def _explains(words: Sequence[Word]) -> bool:
+    return len(words) > 2 and words[0].text in DASHES and words[1].text.islower()
+
+
 @dataclass(frozen=True)
 class Starts:
     """`counting` are the numbers in columns that count up; `role` gives the meaning of the heading over a word."""
@@ -88,6 +92,8 @@ class Starts:
         unit = words[at + 1].text if at + 1 < len(words) else ""
         if word.text.isdecimal() and unit.islower() and self.language.means(unit, "points") and (at or len(words) > 2):
             return False  # a line of the marking rules
+        if word.text.isdecimal() and re.fullmatch(r"[i-z][a-z]{0,2}\.", unit) and _explains(words[at + 2 :]):
+            return False  # the same, with an unknown word for points
         if word in self.counting or self.role(word) == "number":
             return True
         if at == 0:

@@ -55,7 +55,7 @@ def heads_crosses(row: Line, below: Sequence[Line]) -> bool:
         return False
     crossed = sum(
         all(map(number_of, texts[::2])) and len(texts) > 1 and all(map(is_cross, texts[1::2]))
-        for texts in ([word.text for word in own.words] for own in below)
+        for texts in ([word.text for word in own.words if len(word.text) < 5] for own in below)
     )
     return crossed >= max(2, len(below) - 1)
 

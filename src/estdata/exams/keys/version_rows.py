@@ -43,7 +43,9 @@ def _version_among_facts(header: Line, row: Line, below: Sequence[Line], languag
     if len(cells) != len(headings) or not cells or len(cells[named[0]].text) > 3:
         return None
     word, name = headings[named[0]].words[-1], cells[named[0]].words[0]
-    is_table = any(char.isdigit() for char in below[0].text) or any(role_of(c, language) == "answer" for c in headings)
+    is_table = any(char.isdigit() for char in header.text + below[0].text) or any(
+        role_of(c, language) == "answer" for c in headings
+    )
     return None if is_table else header.part([word, replace(name, x0=word.x1 + 3, x1=word.x1 + 9, base=word.base)])
 
 

@@ -32,7 +32,9 @@ _INSIDE = r"(?:[^()\[\]]|(?<=\b[a-eA-E])\))"
 IN_BRACKETS = rf"[(\[](?={_INSIDE}*?[/|;,])({_INSIDE}+)[)\]]"
 _RAISED_NUMBER = re.compile(r"(?<=__|\.\.|……) ?⁽?([⁰¹²³⁴-⁹]{1,2})⁾?| ⁽?([⁰¹²³⁴-⁹]{1,2})⁾?(?= ?(?:__|\.\.|……))")
 UNNUMBERED = re.compile(BLANK_LINE)
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?…])(?<!\b[A-ZÕÄÖÜŠŽ]\.)[\"”“»]?\s+(?=[\"„“«(–— ]*[A-ZÀ-ÞŠŽА-Я\0\d])|\n")
+_CAPITALS = "".join(filter(str.isupper, map(chr, range(0x530))))
+"""Latin, Greek and Cyrillic; `re` has no class for them."""
+_SENTENCE_BREAK = re.compile(rf"(?<=[.!?…])(?<!\b[{_CAPITALS}]\.)[\"”“»]?\s+(?=[\"„“«(–— ]*[{_CAPITALS}\0\d])|\n")
 
 
 @dataclass
@@ -59,7 +61,7 @@ class GapText:
         ends = [0, *(gap.end() for gap in gaps)]
         parts = [text[start : gap.start()] for start, gap in zip(ends, gaps, strict=False)] + [text[ends[-1] :]]
         # A gap's number at the start of a line begins no paragraph.
-        parts = [re.sub(r"(?<![.?!:…\"”“»])\n$|^\n(?=[^\W\dA-ZÀ-ÞŠŽ])", " ", part) for part in parts]
+        parts = [re.sub(rf"(?<![.?!:…\"”“»])\n$|^\n(?=[^\W\d{_CAPITALS}])", " ", part) for part in parts]
         inside = {
             _dots(gap[0]) for gap, after in zip(gaps, parts[1:], strict=True) if re.match(r" [a-zß-ÿšžа-я]", after)
         }
@@ -68,7 +70,7 @@ class GapText:
             if (
                 gap[0].endswith(".")
                 and inside != {_dots(gap[0])}
-                and re.match(r"\s+[A-ZÀ-ÞŠŽА-Я]|\s*$", parts[at + 1])
+                and re.match(rf"\s+[{_CAPITALS}]|\s*$", parts[at + 1])
                 and re.search(r"[^\W\d],?\s*$", parts[at])
             ):
                 parts[at + 1] = "." + parts[at + 1]

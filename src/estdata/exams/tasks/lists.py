@@ -134,7 +134,7 @@ def _next_names(name: str) -> set[str]:
 def _sequences(heads: list[_Head]) -> Iterator[list[_Head]]:
     used: set[_Head] = set()
     for at, first in enumerate(heads):
-        if first in used or not (first.name[-1].isdigit() or first.name in ("A", "a", "I", "i", "А", "а")):
+        if first in used or not (first.name[-1].isdigit() or first.name in ("A", "a", "I", "i", "А", "а", "Α", "α")):
             continue
         own = [first]
         for head in heads[at + 1 :]:

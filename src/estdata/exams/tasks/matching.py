@@ -41,7 +41,7 @@ def read_matching(task: Task) -> TaskReading | None:
     beside = second.x > first.x + 60 and _are_level(first, second)
     asked, offered = _questions_first(task, first, second, beside)
     start, end = min(first.start, second.start), max(first.end, second.end)
-    if (offered.entries[0].number or "A").upper() not in ("0", "1", "A", "I", "А"):
+    if (offered.entries[0].number or "A").upper() not in ("0", "1", "A", "I", "А", "Α"):
         return None
     is_plain = beside and all(entry.number for entry in first.entries + second.entries)
     if not is_plain and not _invites_matching(task, start, asked):
