@@ -583,3 +583,8 @@ def test_a_bar_chart_that_a_later_question_speaks_of(tmp_path):
 
     paper = [*CAPITALS[:8], "3. Mis on joonise järgi suurim linn?", *CAPITALS[9:]]
     assert codes(read(tmp_path, paper, key=KEY, draw=bars))[2] == ["picture"]
+
+
+def test_an_option_that_runs_into_the_next_columns_question_is_doubted(tmp_path):
+    reading = read(tmp_path, CAPITALS, key=KEY, draw=lambda page: write(page, 300, 116, "22. Selgita.", font="hebo"))
+    assert codes(reading) == [["layout"], [], []]

@@ -97,6 +97,8 @@ class BlockReader:
             draft.flag("table", "The options are the rows of a table, whose columns their text does not keep.")
         if any(own.style == run.style and own.last < run.start for own in layout.runs_in(span)):
             draft.flag("layout", "Its text holds a list like its options, which may be another question's.")
+        if any(map(_holds_a_heading, options.options)):
+            draft.flag("layout", "An option holds what looks like the start of another question.")
         if options.doubt:
             draft.flag("layout", options.doubt)
         end = self._read_tail(draft, range(options.end, span.stop))
@@ -210,6 +212,11 @@ def _is_labelled(cell: Line) -> bool:
     return bool(label and label.wrapper) and any(
         character.isalnum() for word in cell.words[1:] for character in word.text
     )
+
+
+def _holds_a_heading(option: Option) -> bool:
+    later = (piece for piece in option.lines[1:] if piece.words[0].style.bold > option.lines[0].bold)
+    return any(re.match(r"\d{1,3}[.)] ", piece.text) for piece in later)
 
 
 def _has_cells(option: Option) -> bool:
