@@ -588,3 +588,13 @@ def test_a_bar_chart_that_a_later_question_speaks_of(tmp_path):
 def test_an_option_that_runs_into_the_next_columns_question_is_doubted(tmp_path):
     reading = read(tmp_path, CAPITALS, key=KEY, draw=lambda page: write(page, 300, 116, "22. Selgita.", font="hebo"))
     assert codes(reading) == [["layout"], [], []]
+
+
+def test_two_numbers_in_a_passage_are_no_range_of_questions(tmp_path):
+    text = "Esimeses reas on liige 1 ja liige 7 ning nende vahel on kõik teised."
+    assert contexts(read(tmp_path, ["*Tekst küsimustele 1–3", "", text, "", *CAPITALS], key=KEY)) == [text] * 3
+
+
+def test_a_strip_down_the_edge_of_the_page_is_no_picture(tmp_path):
+    reading = read(tmp_path, CAPITALS, key=KEY, draw=lambda page: page.draw_rect((14, 150, 31, 220), None, (0, 0, 0)))
+    assert codes(reading) == [[]] * 3

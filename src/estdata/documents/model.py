@@ -99,6 +99,8 @@ class Page:
                 for band in range(max(int(shape.y0 // _BAND), 0), int(min(shape.y1, self.height) // _BAND) + 1):
                     self._bands[2][band].append(shape)
         bands = range(int(top // _BAND), int(bottom // _BAND) + 1)
+        if len(bands) == 1:
+            return [s for s in self._bands[2].get(bands[0], ()) if s.y1 > top and s.y0 < bottom]
         return list({s: None for band in bands for s in self._bands[2].get(band, ()) if s.y1 > top and s.y0 < bottom})
 
     def clear(self) -> None:

@@ -159,6 +159,8 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
     if shape.kind == "curve" and any(_rings(shape, marker) for marker in markers):
         return False
     left, top, right, bottom = shape[:4]
+    if shape.kind == "fill" and right < 0.06 * column.page.width:
+        return False  # a strip down the edge of the page
     rows = [line for line in lines if top < line.base - 0.3 * line.size < bottom and line.page is column.page]
     words = [(line, word) for line in rows for word in line.words if 2 * left < word.x0 + word.x1 < 2 * right]
     if shape.kind != "image" and _is_frame(shape, column, words, markers):

@@ -219,8 +219,9 @@ def _range_from(layout: Layout, text: str, first: int | None) -> int | None:
     link = (
         rf"(?:[-–—,~～〜至]|{layout.language.pattern('range')}|(?<= )(?![A-ZÀ-Þ][a-zß-ÿ])[^\W\d][^\s\d.,:]{{0,3}}(?= ))"
     )
+    named = rf"(?:\w{{1,3}}|[A-Z]\w+|{layout.language.pattern('question', 'task', 'number')})"
     span = (
-        re.search(rf"(?<![\d.,])0*{first}\.?(?:, ?\d+)*\s?{link}\s?(?:\w+ )?[A-Z]?(\d{{1,3}})(?!\d)", text[:250])
+        re.search(rf"(?<![\d.,])0*{first}\.?(?:, ?\d+)*\s?{link}\s?(?:{named} )?[A-Z]?(\d{{1,3}})(?!\d)", text[:250])
         if first and str(first) in text
         else None
     )

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
 from estdata.documents.labels import label_of
 from estdata.documents.model import Line
@@ -235,8 +234,10 @@ def _are_rows(above: list[Line], below: list[Line]) -> bool:
 
 def _side_by_side(lines: list[Line]) -> bool:
     """Whether lines have a gap that is far wider than their spaces, as columns or a table without rules do."""
-    if any(_are_rows(above.cells(0.9), below.cells(0.9)) for above, below in pairwise(lines)):
+    rows = [line.cells(0.9) for line in lines]
+    if any(map(_are_rows, rows, rows[1:])):
         return True
+    lines = [line for line, cells in zip(lines, rows, strict=True) if cells[1:]]
     split = [cells for line in lines if 1 < len(cells := line.cells(1.6)) <= (len(line.words) + 1) / 2]
     split = [cells for cells in split if len(cells) > 2 or len(cells[0].text) > 4]
     return len(split) > 1 or any(min(len(cell.words) for cell in cells) > 2 for cells in split)
