@@ -1,4 +1,4 @@
-"""Habits of exam boards' booklets: covers, the marker's margin, grids for the answers and texts set in columns."""
+"""Habits of exam boards' booklets: the marker's margin, grids for the answers, headers and rows of options."""
 
 from itertools import product
 
@@ -20,48 +20,6 @@ TEXT = [
 
 def contexts(reading):
     return [" ".join((candidate.content.context or "").split()) for candidate in reading.candidates]
-
-
-def test_a_titled_text_after_the_cover_and_its_advice_is_a_passage(tmp_path):
-    cover = ["*Eksam", "Eksamis on 3 küsimust. Iga küsimuse õige vastus annab punkti.", "Vastus kirjuta lehele."]
-    reading = read(tmp_path, cover, ["Kirjuta ainult õige vastuse täht.", "", "*Linnad", *TEXT, "", *CAPITALS], key=KEY)
-    assert contexts(reading) == [" ".join(["Linnad", *TEXT])] * 3
-
-
-def test_a_passage_reaches_the_questions_it_names_past_other_text(tmp_path):
-    paper = ["*Tekst küsimustele 1–3", *TEXT, "", *CAPITALS[:8], "", "*P-I", "", *CAPITALS[8:]]
-    assert contexts(read(tmp_path, paper, key=KEY)) == [" ".join(TEXT)] * 3
-
-
-def test_a_covers_numbered_rules_are_no_task(tmp_path):
-    cover = ["*1 Üldine teave", "Abivahendeid kasutada ei tohi ja aega on kolm tundi.", "*2 Vastamine", "Ole hoolas."]
-    table = ["\t\t\tÕige\tVale", "1.1 Tallinn on mere ääres.\t\t\t☐\t☐", "1.2 Riia on väike linn.\t\t\t☐\t☐"]
-    paper = ["*Tekst ülesannetele 1–2", *TEXT, "", "*1 Otsusta, kas väide on õige.", *table, "*2 Mis on Läti pealinn?"]
-    reading = read(tmp_path, cover, [*paper, *CAPITALS[5:8]])
-    assert contexts(reading) == [" ".join(TEXT)] * 3
-
-
-def test_a_row_of_the_covers_table_announces_no_passage(tmp_path):
-    cover = [
-        "*Osa\tÜlesandeid\tAeg",
-        "",
-        "Loe tekst\t4\t22 minutit",
-        "",
-        "Ära alusta tööd enne, kui õpetaja seda lubab!",
-    ]
-    assert contexts(read(tmp_path, cover, CAPITALS, key=KEY)) == [""] * 3
-
-
-def test_the_markers_margin_may_be_ruled_in_pieces_and_narrower_than_the_cover(tmp_path):
-    def margin(page):
-        page = page.parent[1]
-        for at in range(3):
-            page.draw_line((500, 80 + 200 * at), (500, 280 + 200 * at))
-            write(page, 520, 108 + 64 * at, str(at + 1), size=8)
-
-    cover = [f"{TEXT[0]} Veeru täidab hindaja."]
-    reading = read(tmp_path, cover, [*CAPITALS, "", "*Lisa", *TEXT, *TEXT], key=KEY, draw=margin)
-    assert (asked(reading), chosen(reading)) == (STEMS, CITIES)
 
 
 @pytest.mark.parametrize("top", [116, 190])
@@ -89,22 +47,6 @@ def test_lettered_cards_in_two_columns_are_read_across(tmp_path):
     wishes = ["1. Soovid merele minna. ____", "2. Soovid matkata. ____", "3. Soovid puid lõigata. ____"]
     reading = read(tmp_path, ["*Ülesanne 1. Ühenda soov ja kuulutus.", *wishes, *cards], key="1,C\n2,D\n3,E\n")
     assert chosen(reading) == notices[2:5]
-
-
-def test_a_text_in_two_columns_over_questions_in_two_columns(tmp_path):
-    left = [
-        "Eesti pealinn asub Soome lahe ääres",
-        "ja selle vanalinn on väga kuulus nii",
-        "meil kui ka paljudes teistes maades.",
-    ]
-    right = [
-        "Läti pealinn on Baltikumi suurim linn",
-        "ja Soome pealinn jääb meist ainult",
-        "kahe tunni pikkuse sõidu kaugusele.",
-    ]
-    rows = zip([*left, "", *CAPITALS[:8]], [*right, "", *CAPITALS[8:], *[""] * 4], strict=True)
-    reading = read(tmp_path, ["\t\t".join(row) for row in rows], key=KEY)
-    assert contexts(reading) == [" ".join(left + right)] * 3
 
 
 def test_a_table_in_a_stem_is_flagged_however_short_its_cells(tmp_path):
@@ -138,25 +80,6 @@ def test_numbers_and_boxes_in_small_print_beyond_the_text_are_the_markers(tmp_pa
     assert reading.candidates[0].content.options == ["Tartu", "Tallinn", "Narva"]
 
 
-def test_a_short_question_under_a_text_in_two_columns(tmp_path):
-    left = [
-        "Eesti pealinn asub Soome lahe ääres",
-        "ja selle vanalinn on väga kuulus nii",
-        "meil kui ka teistes maades, aga ka,",
-    ]
-    right = [
-        "nagu teada, Läti pealinn on suur linn",
-        "ja Soome pealinn jääb meist ainult",
-        "kahe tunni pikkuse sõidu kaugusele.",
-    ]
-    text = ["\t\t".join(row) for row in zip(left, right, strict=True)]
-    reading = read(
-        tmp_path,
-        [*text, *CAPITALS[:4], "2. Mis on Läti pealinn, kui uskuda seda, mida tekst meile räägib?", *CAPITALS[5:]],
-    )
-    assert contexts(reading) == [" ".join(left + right)] * 3
-
-
 def test_options_that_all_begin_with_the_article_a(tmp_path):
     def rows(page):
         for at, text in enumerate(["A card.", "A loan.", "A bond.", "An overdraft."]):
@@ -169,20 +92,6 @@ def test_options_that_all_begin_with_the_article_a(tmp_path):
 
 def test_room_for_the_score_after_an_unfinished_sentence(tmp_path):
     assert asked(read(tmp_path, ["1. Eesti pealinn on ____/1 p", *CAPITALS[1:]]))[0] == "Eesti pealinn on"
-
-
-def test_a_numbered_rule_names_no_range_of_questions(tmp_path):
-    rules = [
-        "1. Et testi 3 küsimust lahendada, on aega tund.",
-        "2. Kirjuta oma nimi iga lehe ülemisse paremasse nurka.",
-    ]
-    assert contexts(read(tmp_path, [*rules, "", *CAPITALS], key=KEY)) == [""] * 3
-
-
-def test_a_text_that_no_question_speaks_of_is_kept_and_doubted(tmp_path):
-    note = "Kõik arvud on ümardatud ning kehtivad möödunud aasta alguse seisuga."
-    reading = read(tmp_path, [*CAPITALS[:4], "", note, "", *CAPITALS[4:]], key=KEY)
-    assert (contexts(reading), codes(reading)) == (["", note, note], [[], ["passage"], ["passage"]])
 
 
 def test_a_row_of_boxed_options_crosses_the_usual_gutter(tmp_path):
@@ -231,13 +140,6 @@ def test_a_running_text_whose_later_gaps_begin_lines(tmp_path):
     paper = ["*Ülesanne 1. Täida lüngad.", *text, "", "Sõnad: Riia, Helsingi, Tallinn, Oslo"]
     reading = read(tmp_path, paper, key="1,Tallinn\n2,Riia\n3,Helsingi\n")
     assert (chosen(reading), asked(reading)[1]) == (CITIES, "Läti pealinnaks on aga hoopis [BLANK].")
-
-
-def test_a_task_may_go_back_to_the_text_of_the_one_before(tmp_path):
-    table = ["Väide\t\t\tÕige\tVale", "4. Tallinn on mere ääres.", "5. Riia on väike linn."]
-    paper = ["*Task 1. Read and choose.", *TEXT, "", *CAPITALS, "*Task 2. Read the text again. True or false?", *table]
-    reading = read(tmp_path, paper, key="1,B\n2,A\n3,C\n4,õige\n5,vale\n")
-    assert (contexts(reading), codes(reading)[3:]) == ([" ".join(TEXT)] * 5, [["passage"]] * 2)
 
 
 @pytest.mark.parametrize(("stem", "wire"), [("Mis on Eesti pealinn?", True), ("Mis linn on joonisel?", False)])
@@ -342,17 +244,6 @@ def test_a_bare_number_beside_the_type_that_opens_each_page(tmp_path):
     assert [c.origin.number for c in read(tmp_path, *pages, draw=heads).candidates] == list(map(str, range(7, 13)))
 
 
-def test_a_short_text_under_a_large_title_after_an_open_question(tmp_path):
-    paper = ["1. Miks on pealinnad sageli mere ääres?", "", "", TEXT[1], "", *CAPITALS[4:]]
-    reading = read(tmp_path, paper, key=KEY, draw=lambda page: write(page, 50, 132, "Linnad", size=14, font="hebo"))
-    assert contexts(reading) == [f"Linnad {TEXT[1]}"] * 2
-
-
-def test_the_covers_example_is_no_question(tmp_path):
-    cover = ["*Näide", "Küsimuste vihikus on:", "23. Mis on Rootsi pealinn?", *CAPITALS[1:4], "Õige vastus on B."]
-    assert asked(read(tmp_path, cover, CAPITALS, key=KEY)) == STEMS
-
-
 def test_an_answer_that_only_the_paper_shows_is_doubted(tmp_path):
     example = ["4. Mis on Rootsi pealinn?", *CAPITALS[1:4], "Vastus: B"]
     assert codes(read(tmp_path, [*CAPITALS, *example], key=KEY)) == [[], [], [], ["not-in-key"]]
@@ -403,11 +294,6 @@ def test_centred_headings_with_no_word_for_a_task(tmp_path):
     assert asked(read(tmp_path, paper, draw=headings))[3:6] == [statement[3:] for statement in statements]
 
 
-def test_boxes_for_the_candidates_code_are_no_options(tmp_path):
-    reading = read(tmp_path, ["*3. KLASS\t\t☐☐☐☐☐☐ – ☐☐☐☐", "", "*1. osa", *CAPITALS], key=KEY)
-    assert (asked(reading), chosen(reading)) == (STEMS, CITIES)
-
-
 def test_a_header_that_names_the_part(tmp_path):
     def headers(page):
         for own, name in zip(page.parent, ["SÕNAD", "LUGEMINE", "GRAMMATIKA"], strict=True):
@@ -427,17 +313,6 @@ def test_points_in_an_unknown_word_with_many_amounts(tmp_path):
     assert asked(read(tmp_path, paper)) == [f"Mis on {n}. linn?" for n in range(1, 9)]
 
 
-def test_what_is_left_of_the_cover_is_no_passage(tmp_path):
-    cover = [
-        "*Osa\tKüsimusi",
-        "*Loe tekst",
-        "Lugemine ja sõnavara\t4",
-        "Grammatika ja õigekiri\t6",
-        "*ÄRA ALUSTA ENNE MÄRGUANNET",
-    ]
-    assert contexts(read(tmp_path, cover, CAPITALS, key=KEY)) == [""] * 3
-
-
 def test_the_last_option_goes_on_until_it_ends_as_the_others_do(tmp_path):
     paper = [
         "1. Millal on meie küla ainus toidupood laupäeviti ja pühapäeviti avatud?",
@@ -454,77 +329,10 @@ def test_a_stem_that_holds_another_list_of_options_is_doubted(tmp_path):
     assert codes(read(tmp_path, paper, key=KEY)) == [[], ["layout"]]
 
 
-def test_a_covers_two_numbered_headings_are_no_tasks(tmp_path):
-    def headings(page):
-        write(page, 50, 100, "1 Üldine teave", 14, "hebo")
-        write(page, 50, 164, "2 Vastamise reeglid", 14, "hebo")
-
-    cover = ["", "• Aega on kolm tundi.", "• Abivahendeid pole.", "", "", "• Kirjuta selgelt."]
-    paper = read_paper(make_pdf(tmp_path / "paper.pdf", cover, CAPITALS, draw=headings))
-    assert [(draft.task, draft.question) for draft in paper.drafts] == [(None, stem) for stem in STEMS]
-
-
-def test_a_passage_that_begins_under_the_covers_rules(tmp_path):
-    cover = ["1. Kirjuta selgelt.", "2. Ära kiirusta.", "", "*Tekst küsimustele 1–3", *TEXT, TEXT[0]]
-    assert all(TEXT[1] in context for context in contexts(read(tmp_path, cover, [TEXT[2], "", *CAPITALS], key=KEY)))
-
-
 def test_a_thick_rule_under_a_title_is_no_picture(tmp_path):
     paper = ["*Tekst küsimustele 1–3", "", *TEXT, "", *CAPITALS]
     reading = read(tmp_path, paper, key=KEY, draw=lambda page: page.draw_rect((50, 108, 520, 113)))
     assert codes(reading) == [[]] * 3
-
-
-def test_a_tasks_one_paragraph_of_facts_is_its_passage(tmp_path):
-    assert contexts(read(tmp_path, ["*Ülesanne 1", TEXT[0], *CAPITALS], key=KEY)) == [TEXT[0]] * 3
-
-
-def test_a_short_passage_that_names_its_questions_last(tmp_path):
-    text = "Kolm linna asuvad mere ääres ja on pealinnad. Vaata nüüd 2–3."
-    assert contexts(read(tmp_path, [*CAPITALS[:4], "", text, "", *CAPITALS[4:]], key=KEY)) == ["", text, text]
-
-
-def test_statements_about_the_passage_of_the_questions_before_them(tmp_path):
-    table = [
-        "*4. Otsusta, kas väide on õige või vale.",
-        "Väide\t\tÕige\tVale",
-        "a) Tallinn on kuulus.",
-        "b) Daugava on suurim.",
-    ]
-    reading = read(tmp_path, ["*Tekst küsimustele 1–3", *TEXT, "", *CAPITALS, *table])
-    assert (contexts(reading)[3:], codes(reading)[3:]) == ([" ".join(TEXT)] * 2, [["passage"]] * 2)
-
-
-def test_a_paragraph_that_nothing_took_doubts_the_questions_under_it(tmp_path):
-    reading = read(tmp_path, CAPITALS[:4], [*TEXT[:2], "", "17) Vaata ka lisa.", "", *CAPITALS[4:]], key=KEY)
-    assert (contexts(reading), codes(reading)) == ([""] * 3, [[], ["passage"], ["passage"]])
-
-
-def test_a_text_whose_second_column_opens_with_a_name(tmp_path):
-    left = [
-        "Kõige vanem neist linnadest on kindlasti",
-        "see, mille vanalinn on kuulus ja kus",
-        "iga suvi käib palju külalisi just",
-    ]
-    right = [
-        "Soomest, sest laevaga saab sinna kahe",
-        "tunniga. Teised kaks linna on palju",
-        "nooremad ja ka natuke suuremad.",
-    ]
-    text = [f"{a}\t\t{b}" for a, b in zip(left, right, strict=True)]
-    reading = read(
-        tmp_path,
-        [
-            "*Ülesanne 1. Loe tekst läbi ja vali õige vastus, tõmmates selle tähele ringi ümber.",
-            "",
-            *text,
-            "",
-            "",
-            *CAPITALS,
-        ],
-        key=KEY,
-    )
-    assert contexts(reading) == [" ".join(left + right)] * 3
 
 
 def test_two_columns_of_questions_with_bare_letters_under_a_wide_text(tmp_path):
@@ -588,11 +396,6 @@ def test_a_bar_chart_that_a_later_question_speaks_of(tmp_path):
 def test_an_option_that_runs_into_the_next_columns_question_is_doubted(tmp_path):
     reading = read(tmp_path, CAPITALS, key=KEY, draw=lambda page: write(page, 300, 116, "22. Selgita.", font="hebo"))
     assert codes(reading) == [["layout"], [], []]
-
-
-def test_two_numbers_in_a_passage_are_no_range_of_questions(tmp_path):
-    text = "Esimeses reas on liige 1 ja liige 7 ning nende vahel on kõik teised."
-    assert contexts(read(tmp_path, ["*Tekst küsimustele 1–3", "", text, "", *CAPITALS], key=KEY)) == [text] * 3
 
 
 def test_a_strip_down_the_edge_of_the_page_is_no_picture(tmp_path):

@@ -25,6 +25,7 @@ def table(header, row):
         ("nr,variant_a,variant_b", "{n},{o},{a}", "B"),
         ("Variant A,Variant B,Vastus", "{back},{n},{a}", "B"),
         ("Variant A,Variant B,Vastus", "{n},{back},{a}", "A"),
+        ("Vastus,Variant B,Teema,Variant A", "{a},{n},linnad,{back}", "B"),
         ("id,correct_answer,level", "{n},{a},{o}", None),
         ("Nr,Õpilase vastus,Õige vastus", "{n},{o},{a}", None),
         (",nr,vastus", "{zero},{n},{a}", None),
@@ -43,3 +44,8 @@ def test_is_read(tmp_path, header, row, variant):
 )
 def test_is_doubted(tmp_path, header, row):
     assert all(codes(read(tmp_path, PAPER, key=table(header, row))))
+
+
+def test_a_bad_cell_costs_a_renumbered_key_one_answer(tmp_path):
+    key = table("Variant A,Variant B,Vastus", "{back},{n},{a}").replace("8,1,", "8,#N/A,")
+    assert answers(read(tmp_path, PAPER, key=key, variant="B")) == [None, *RIGHT[1:]]

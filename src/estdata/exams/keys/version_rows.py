@@ -6,7 +6,7 @@ from functools import partial
 from itertools import takewhile
 
 from estdata.documents.model import Line
-from estdata.exams.keys.tokens import number_of, role_of
+from estdata.exams.keys.tokens import distance, number_of, role_of
 from estdata.exams.keys.variants import variants_in
 from estdata.languages import Language
 
@@ -68,21 +68,27 @@ def _versions_numbered(rows: Sequence[Line], language: Language) -> list[Line]:
 
 
 def _renumberings_stacked(rows: Sequence[Line], language: Language) -> list[Line]:
-    """A row may give one question's number in each version, and then its answer. Each version gets a table."""
+    """A row may give one question's number in each version, and its answer. Each version gets a table."""
     for at, header in enumerate(rows):
-        *versions, last = header.cells(0.9)
-        if len(versions) < 2 or role_of(last, language) != "answer":
+        cells = header.cells(0.9) if len(header.words) > 4 else []
+        answers = [cell for cell in cells if role_of(cell, language) == "answer"]
+        versions = [cell for cell in cells if any(variants_in(cell.text, language))] if len(answers) == 1 else []
+        if len(versions) < 2:
             continue
-        if not all(any(variants_in(cell.text, language)) for cell in versions):
-            continue
-        table = list(takewhile(partial(_is_renumbering, count=len(versions)), rows[at + 1 :]))
+        below = takewhile(lambda row: any(number_of(word.text) for word in row.words), rows[at + 1 :])
+        table = [{min(cells, key=partial(distance, own)): own for own in row.cells(0.9)} for row in below]
         stacked = []
-        for lane, version in enumerate(versions if table else ()):
-            stacked += [version, *(row.part([row.words[lane], *row.words[len(versions) :]]) for row in table)]
-        if stacked:
+        for version in versions:
+            own = [row for row in table if version in row and answers[0] in row and number_of(row[version].text)]
+            if 2 * len({row[version].text for row in own}) <= len(table):
+                break
+            stacked += [version, *(_side_by_side(row[version], row[answers[0]]) for row in own)]
+        else:
             return [*rows[:at], *stacked, *_renumberings_stacked(rows[at + 1 + len(table) :], language)]
     return list(rows)
 
 
-def _is_renumbering(row: Line, count: int) -> bool:
-    return len(row.words) > count and all(number_of(word.text) for word in row.words[:count])
+def _side_by_side(number: Line, answer: Line) -> Line:
+    """The answer's column may stand before the numbers'."""
+    shift = max(number.x1 + 2 * number.size - answer.x0, 0)
+    return number.part([*number.words, *(replace(w, x0=w.x0 + shift, x1=w.x1 + shift) for w in answer.words)])

@@ -1,0 +1,121 @@
+"""Which questions a text is for, and the doubt where nothing says."""
+
+from tests.exams.test_booklets import TEXT, contexts
+from tests.exams.test_task_forms import KEY
+from tests.support.pages import CAPITALS, codes, read, write
+
+
+def test_a_passage_reaches_the_questions_it_names_past_other_text(tmp_path):
+    paper = ["*Tekst küsimustele 1–3", *TEXT, "", *CAPITALS[:8], "", "*P-I", "", *CAPITALS[8:]]
+    assert contexts(read(tmp_path, paper, key=KEY)) == [" ".join(TEXT)] * 3
+
+
+def test_a_text_in_two_columns_over_questions_in_two_columns(tmp_path):
+    left = [
+        "Eesti pealinn asub Soome lahe ääres",
+        "ja selle vanalinn on väga kuulus nii",
+        "meil kui ka paljudes teistes maades.",
+    ]
+    right = [
+        "Läti pealinn on Baltikumi suurim linn",
+        "ja Soome pealinn jääb meist ainult",
+        "kahe tunni pikkuse sõidu kaugusele.",
+    ]
+    rows = zip([*left, "", *CAPITALS[:8]], [*right, "", *CAPITALS[8:], *[""] * 4], strict=True)
+    reading = read(tmp_path, ["\t\t".join(row) for row in rows], key=KEY)
+    assert contexts(reading) == [" ".join(left + right)] * 3
+
+
+def test_a_short_question_under_a_text_in_two_columns(tmp_path):
+    left = [
+        "Eesti pealinn asub Soome lahe ääres",
+        "ja selle vanalinn on väga kuulus nii",
+        "meil kui ka teistes maades, aga ka,",
+    ]
+    right = [
+        "nagu teada, Läti pealinn on suur linn",
+        "ja Soome pealinn jääb meist ainult",
+        "kahe tunni pikkuse sõidu kaugusele.",
+    ]
+    text = ["\t\t".join(row) for row in zip(left, right, strict=True)]
+    reading = read(
+        tmp_path,
+        [*text, *CAPITALS[:4], "2. Mis on Läti pealinn, kui uskuda seda, mida tekst meile räägib?", *CAPITALS[5:]],
+    )
+    assert contexts(reading) == [" ".join(left + right)] * 3
+
+
+def test_a_text_that_no_question_speaks_of_is_kept_and_doubted(tmp_path):
+    note = "Kõik arvud on ümardatud ning kehtivad möödunud aasta alguse seisuga."
+    reading = read(tmp_path, [*CAPITALS[:4], "", note, "", *CAPITALS[4:]], key=KEY)
+    assert (contexts(reading), codes(reading)) == (["", note, note], [[], ["passage"], ["passage"]])
+
+
+def test_a_task_may_go_back_to_the_text_of_the_one_before(tmp_path):
+    table = ["Väide\t\t\tÕige\tVale", "4. Tallinn on mere ääres.", "5. Riia on väike linn."]
+    paper = ["*Task 1. Read and choose.", *TEXT, "", *CAPITALS, "*Task 2. Read the text again. True or false?", *table]
+    reading = read(tmp_path, paper, key="1,B\n2,A\n3,C\n4,õige\n5,vale\n")
+    assert (contexts(reading), codes(reading)[3:]) == ([" ".join(TEXT)] * 5, [["passage"]] * 2)
+
+
+def test_a_short_text_under_a_large_title_after_an_open_question(tmp_path):
+    paper = ["1. Miks on pealinnad sageli mere ääres?", "", "", TEXT[1], "", *CAPITALS[4:]]
+    reading = read(tmp_path, paper, key=KEY, draw=lambda page: write(page, 50, 132, "Linnad", size=14, font="hebo"))
+    assert contexts(reading) == [f"Linnad {TEXT[1]}"] * 2
+
+
+def test_a_tasks_one_paragraph_of_facts_is_its_passage(tmp_path):
+    assert contexts(read(tmp_path, ["*Ülesanne 1", TEXT[0], *CAPITALS], key=KEY)) == [TEXT[0]] * 3
+
+
+def test_a_short_passage_that_names_its_questions_last(tmp_path):
+    text = "Kolm linna asuvad mere ääres ja on pealinnad. Vaata nüüd 2–3."
+    assert contexts(read(tmp_path, [*CAPITALS[:4], "", text, "", *CAPITALS[4:]], key=KEY)) == ["", text, text]
+
+
+def test_statements_about_the_passage_of_the_questions_before_them(tmp_path):
+    table = [
+        "*4. Otsusta, kas väide on õige või vale.",
+        "Väide\t\tÕige\tVale",
+        "a) Tallinn on kuulus.",
+        "b) Daugava on suurim.",
+    ]
+    reading = read(tmp_path, ["*Tekst küsimustele 1–3", *TEXT, "", *CAPITALS, *table])
+    assert (contexts(reading)[3:], codes(reading)[3:]) == ([" ".join(TEXT)] * 2, [["passage"]] * 2)
+
+
+def test_a_paragraph_that_nothing_took_doubts_the_questions_under_it(tmp_path):
+    reading = read(tmp_path, CAPITALS[:4], [*TEXT[:2], "", "17) Vaata ka lisa.", "", *CAPITALS[4:]], key=KEY)
+    assert (contexts(reading), codes(reading)) == ([""] * 3, [[], ["passage"], ["passage"]])
+
+
+def test_a_text_whose_second_column_opens_with_a_name(tmp_path):
+    left = [
+        "Kõige vanem neist linnadest on kindlasti",
+        "see, mille vanalinn on kuulus ja kus",
+        "iga suvi käib palju külalisi just",
+    ]
+    right = [
+        "Soomest, sest laevaga saab sinna kahe",
+        "tunniga. Teised kaks linna on palju",
+        "nooremad ja ka natuke suuremad.",
+    ]
+    text = [f"{a}\t\t{b}" for a, b in zip(left, right, strict=True)]
+    reading = read(
+        tmp_path,
+        [
+            "*Ülesanne 1. Loe tekst läbi ja vali õige vastus, tõmmates selle tähele ringi ümber.",
+            "",
+            *text,
+            "",
+            "",
+            *CAPITALS,
+        ],
+        key=KEY,
+    )
+    assert contexts(reading) == [" ".join(left + right)] * 3
+
+
+def test_two_numbers_in_a_passage_are_no_range_of_questions(tmp_path):
+    text = "Esimeses reas on liige 1 ja liige 7 ning nende vahel on kõik teised."
+    assert contexts(read(tmp_path, ["*Tekst küsimustele 1–3", "", text, "", *CAPITALS], key=KEY)) == [text] * 3
