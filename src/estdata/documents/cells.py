@@ -89,6 +89,12 @@ def walls_of(row: Line) -> list[float]:
     return sorted({x for shape in crossing for x in (shape.x0, shape.x1)})
 
 
+def levels_at(page: Page, x: float) -> list[float]:
+    """The heights at which rules cross the place `x`, from the top."""
+    crossing = (s for s in page.shapes if s.x0 < x < s.x1 and s.kind in ("rule", "box"))
+    return sorted({y for shape in crossing for y in (shape.y0, shape.y1)})
+
+
 def table_rows(lines: Sequence[Line]) -> list[Row]:
     """Top to bottom. A line outside a ruled table is a row by itself."""
     rows: list[Row] = []

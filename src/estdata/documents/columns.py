@@ -164,10 +164,7 @@ def _storeys(band: Band) -> list[Band]:
         return [band]
     if (low := _where_text_breaks_off(band) or _above_level_questions(band)) is None:
         return [band]
-    sides = (
-        [[f for f in side if (f.base < low) is upper] for side in (band.left, band.right)] for upper in (True, False)
-    )
-    text, questions = (Band(left, right, band.evidence) for left, right in sides)
+    text, questions = _cut(band, [low])
     if not any(len(row.words) > 3 or _question_number(row) for row in questions.right):
         questions.evidence = 0  # the right side only completes a table's rows
     return [text, questions]

@@ -173,12 +173,16 @@ def _stands_clear(page: Page, suspect: Line, body: list[Line]) -> bool:
     for other in body:
         distance = (other.base - suspect.base) * inward / suspect.size
         overlaps = other.x0 < suspect.x1 + suspect.size and other.x1 > suspect.x0 - suspect.size
-        is_its_text = suspect.text.isdecimal() and 0 < other.x0 - suspect.x1 < 4 * suspect.size
-        is_body = is_its_text or _starts_entry(other) or len(other.words) > 3
-        beside = abs(distance) < 0.4 and not page.scanned and is_body
+        beside = abs(distance) < 0.4 and not page.scanned and _claims(other, suspect)
         if beside or (overlaps and distance < 1.75 and (distance > -2.5 or _depth(page, other) > OUTER_ZONE)):
             return False
     return True
+
+
+def _claims(neighbour: Line, suspect: Line) -> bool:
+    """Whether what is level with the suspect makes their row a part of the body."""
+    is_its_text = suspect.text.isdecimal() and 0 < neighbour.x0 - suspect.x1 < 4 * suspect.size
+    return is_its_text or _starts_entry(neighbour) or len(neighbour.words) > 3
 
 
 def _stamps(pages: Sequence[Page]) -> set[Line]:

@@ -146,9 +146,10 @@ def first_label(fragment: Line) -> Label | None:
         return letter if letter.wrapper and letter.kind != "digit" else label
     if label and not label.wrapper and len(fragment.words) > 1 and fragment.words[1].text in "-–":
         return label._replace(wrapper="-")
-    plain_word = label and not label.wrapper and label.kind != "tick" and len(fragment.words) > 1
-    first, second = (fragment.words * 2)[:2]
-    return None if plain_word and first.style == second.style and abs(first.size - second.size) < 1 else label
+    if not label or label.wrapper or label.kind == "tick" or len(fragment.words) == 1:
+        return label
+    first, second = fragment.words[:2]
+    return None if first.style == second.style and abs(first.size - second.size) < 1 else label
 
 
 def _evidence(band: Band, x: float) -> int:

@@ -113,12 +113,16 @@ def _sharing_options(drafts: Sequence[Draft]) -> list[list[Draft]]:
     return [list(group) for _, group in groups]
 
 
+def _unfit_fields(drafts: Sequence[Draft], lookup: Lookup) -> list[list[str]]:
+    return [lookup.entries[d].fields for d in drafts if d in lookup.entries and not lookup.meanings.get(d)]
+
+
 def _flag_short_lists(drafts: Sequence[Draft], lookup: Lookup) -> None:
     """A letter past the end of a shared list, or two past lists as long, show that all of them lack options."""
     as_long = [list(own) for _, own in groupby(drafts, key=lambda draft: (draft.task, len(draft.options)))]
     for own, enough in [*zip(_sharing_options(drafts), repeat(1)), *zip(as_long, repeat(2))]:
         last = own[0].options[-1].label if own[0].options else ""
-        unfit = (lookup.entries[d].fields for d in own if d in lookup.entries and not lookup.meanings.get(d))
+        unfit = _unfit_fields(own, lookup)
         letters = (re.split(r"[).,;:]", text.lstrip("("))[0].upper() for fields in unfit for text in fields[:1])
         if last.isalpha() and len(past := [x for x in letters if len(x) == 1 and last < x <= "O"]) >= enough:
             for draft in (draft for draft in own if draft.answer is not None):
@@ -128,7 +132,8 @@ def _flag_short_lists(drafts: Sequence[Draft], lookup: Lookup) -> None:
 def _flag_lost_options(drafts: Sequence[Draft], lookup: Lookup) -> None:
     """A word that answers one of a task's questions and is none of their shared options may be a lost one."""
     for own in (own for own in _sharing_options(drafts) if own[0].shared):
-        unfit = [" ".join(lookup.entries[d].fields) for d in own if d in lookup.entries and not lookup.meanings.get(d)]
+        if not (unfit := list(map(" ".join, _unfit_fields(own, lookup)))):
+            continue
         printed = {folded(word.text) for line in own[0].shared for word in line.words}
         for text in (text for text in unfit if len(text) > 3 and set(map(folded, text.split())) <= printed):
             for draft in (draft for draft in own if draft.answer is not None):

@@ -11,7 +11,7 @@ from estdata.documents.prose import SENTENCE_END
 from estdata.documents.spelling import ocr_doubts, surely_read
 from estdata.exams.draft import Draft, notice_about
 from estdata.exams.layout import Layout
-from estdata.exams.passages import cites_a_text, is_advice, is_instruction, paragraphs, word_count
+from estdata.exams.passages import cites_a_text, is_for_the_candidate, paragraphs, word_count
 from estdata.items import Notice
 from estdata.languages import Language
 
@@ -59,15 +59,15 @@ def flag_unused_text(drafts: Sequence[Draft], layout: Layout) -> None:
             # The pages before the first question are for instructions.
             unused = unused if at else [above for above in unused if above.page is line.page]
             texts = (layout.text(own) for own in paragraphs(layout, unused) if word_count(own) >= MIN_UNUSED_WORDS)
-            text = next((text for text in texts if not _is_for_the_candidate(layout, text)), "")
+            text = next((text for text in texts if _may_be_a_passage(layout, text)), "")
             for draft in closed[at : at + 3] if text else ():
                 draft.flag("passage", f"Text above it was left out: {text[:40]!r}.")
         unused = []
 
 
-def _is_for_the_candidate(layout: Layout, text: str) -> bool:
-    """How to answer, or a list of abbreviations."""
-    return is_advice(layout, text) or is_instruction(layout, text) or len(re.findall(r"[A-Z] = [^\W\d]{4}", text)) > 2
+def _may_be_a_passage(layout: Layout, text: str) -> bool:
+    lists_abbreviations = len(re.findall(r"[A-Z] = [^\W\d]{4}", text)) > 2
+    return not lists_abbreviations and not is_for_the_candidate(layout, text)
 
 
 def _is_body(line: Line) -> bool:

@@ -179,9 +179,10 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
     if shape.width < 4 * word.size:
         is_highlight = shape.kind == "fill" or (shape.kind == "blob" and lightness(shape.colour) > 0.6)
         return word is not line.words[0] and word not in markers and not is_highlight
-    widest = max(sum(word.x1 - word.x0 for own, word in words if own is row) for row in rows)
-    if shape.kind == "curve" and len(words) > 4 and widest > 0.55 * shape.width > 0.55 * shape.height:
-        return False  # a notice in a rounded frame
+    if shape.kind == "curve" and len(words) > 4 and shape.width > shape.height:
+        widest = max(sum(word.x1 - word.x0 for own, word in words if own is row) for row in rows)
+        if widest > 0.55 * shape.width:
+            return False  # a notice in a rounded frame
     ink = sum((word.x1 - word.x0) * word.size for _, word in words)
     one_line = shape.height < 2.6 * word.size
     return not one_line and ink < (0.08 if shape.kind in ("box", "fill") else 0.2) * shape.width * shape.height

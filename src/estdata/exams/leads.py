@@ -16,6 +16,7 @@ from estdata.exams.passages import (
     cites_a_text,
     is_about,
     is_advice,
+    is_for_the_candidate,
     is_instruction,
     split_loose_lead,
     split_task_lead,
@@ -107,7 +108,7 @@ class Leads:
             statements = [draft.question.split("\n")[-1] for draft in own if draft.shared and len(draft.options) < 4]
             if is_cited or (statements and 2 * sum(is_about(text, passage) for text in statements) > len(own)):
                 for draft in own:
-                    draft.context, draft.shared = before[-1].context, draft.shared + before[-1].shared
+                    draft.context, draft.shared = passage, draft.shared + before[-1].shared
                     draft.flag("passage", "It seems to be about the text of the task before it, which it was given.")
 
     def attach_to_tasks(self, span: range, drafts: Sequence[Draft]) -> None:
@@ -223,10 +224,10 @@ def _fill_gaps(layout: Layout, lines: list[Line], drafts: Sequence[Draft]) -> bo
 
 def _with_given_facts(layout: Layout, lead: Lead, drafts: Sequence[Draft]) -> Lead:
     """A task's one plain paragraph that commands nothing gives what its questions are about."""
-    text = layout.text(lead.instruction)
     if lead.passage or word_count(lead.instruction) < MIN_PASSAGE_WORDS or lead.instruction[-1].bold:
         return lead
-    is_order = is_instruction(layout, text) or is_advice(layout, text) or text.endswith(("?", ":", "!"))
+    text = layout.text(lead.instruction)
+    is_order = is_for_the_candidate(layout, text) or text.endswith(("?", ":", "!"))
     return lead if is_order or any(len(d.question.split()) < 3 for d in drafts) else Lead([], lead.instruction, True)
 
 

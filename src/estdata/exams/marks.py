@@ -108,10 +108,10 @@ def marked_answers(drafts: Sequence[Draft]) -> dict[Draft, list[int]]:
         needed = 2 if "bold" in str(feature) or all(draft.tentative for draft in some) else 1
         varies = len(set(single)) > 1 or len(single) < 4 or feature == "tick"
         enough = len(single) >= max(needed, 0.5 * by_letter) or (feature == "tick" and single)
-        # One task may be marked in a way of its own.
-        tasks = {draft.task for draft in some}
-        is_whole = None not in tasks and len(single) == sum(draft.task in tasks for draft in drafts)
-        enough = enough or (is_whole and len(single) > 2 and len(set(single)) > 1 and "colour" in str(feature))
+        if not enough and "colour" in str(feature) and len(single) > 2 and len(set(single)) > 1:
+            # One task may be marked in a way of its own.
+            tasks = {draft.task for draft in some}
+            enough = None not in tasks and len(single) == sum(draft.task in tasks for draft in drafts)
         if enough and varies and len(some) >= 0.8 * len(holders):
             for draft, found in some.items():
                 marks[draft].update(found)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from estdata.documents.cells import MAX_RULES
+from estdata.documents.cells import MAX_RULES, levels_at, walls_of
 from estdata.documents.gutters import first_label
-from estdata.documents.model import Line, Page
+from estdata.documents.model import Column, Line, Page
 
 
 def lift_numbers(pages: Sequence[Page]) -> None:
@@ -21,10 +21,10 @@ def lift_numbers(pages: Sequence[Page]) -> None:
 def _row_beside(number: Line, page: Page) -> list[Line]:
     """The other text between the rules above and below a number that has a narrow cell to itself."""
     x, y = number.words[0].middle, number.base - 0.3 * number.size
-    rules = [s for s in page.shapes_between(y, y) if s.kind in ("rule", "box")] if x < 0.25 * page.width else []
-    if not any(0 < edge - x < 3 * number.size for s in rules for edge in (s.x0, s.x1)):
+    walls = walls_of(number.moved_to(Column(page, 0, page.width))) if x < 0.25 * page.width else []
+    if not any(0 < wall - x < 3 * number.size for wall in walls):
         return []
-    levels = [edge for s in page.shapes if s.kind in ("rule", "box") and s.x0 < x < s.x1 for edge in (s.y0, s.y1)]
+    levels = levels_at(page, x)
     top, bottom = max((edge for edge in levels if edge < y), default=y), min((e for e in levels if e > y), default=y)
     row = [f for f in page.fragments if top < f.base < bottom and f is not number]
     return [] if any(f.x0 < number.x1 for f in row) else row

@@ -245,9 +245,7 @@ class _Reader:
             return (hangs and (wrapped or lower)) or (flush and wrapped and (lower or may_wrap))
         if not prose.close_below(previous, cell, 1.3):
             return hangs and prose.close_below(previous, cell, 1.8) and (lower or wrapped)
-        others = [own[-1].text for own in self.pieces.values() if own and own is not pieces]
-        is_cut_off = not ended and len(others) > 1 and all(text.endswith(".") for text in others)
-        if hangs or (flush and (lower or (is_cut_off and cell.text.endswith(".")))):
+        if hangs or (flush and (lower or (not ended and self._ends_like_the_others(cell, pieces)))):
             return True
         others_hang = any(len(lines) > 1 and self._hangs(marker, lines[-1]) for marker, lines in self.pieces.items())
         if flush and wrapped and not others_hang:
@@ -255,6 +253,10 @@ class _Reader:
                 self.block.doubt = f"It is not clear whether {cell.text[:30]!r} belongs to the last option."
             return True
         return False
+
+    def _ends_like_the_others(self, cell: Line, pieces: list[Line]) -> bool:
+        others = [own[-1] for own in self.pieces.values() if own and own is not pieces]
+        return len(others) > 1 and all(line.text.endswith(".") for line in (cell, *others))
 
     def _recentre(self) -> None:
         """In table cells a marker may stand beside the middle of its text, so that the text begins above it."""

@@ -106,11 +106,7 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
             is_told = len("".join(facts)) > len(closing) and not is_advice(layout, "".join(facts))
             if is_told and _range_from(layout, closing, first) and not is_instruction(layout, facts[0]):
                 return Lead([], group + below, True, last)
-            if (
-                word_count(group) >= LONG_TEXT_WORDS
-                and not is_advice(layout, text)
-                and not is_instruction(layout, text)
-            ):
+            if word_count(group) >= LONG_TEXT_WORDS and not is_for_the_candidate(layout, text):
                 return Lead([], group + below, True, last)
             above = [line for earlier in groups[:at] for line in earlier if line.page is group[0].page]
             return Lead(group, above * names_text, names_text, last)
@@ -144,8 +140,7 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
 def _title_after_advice(layout: Layout, groups: list[list[Line]]) -> int:
     """The paragraph that titles a text, where what comes before it only tells how to answer; or else the first."""
     for at in reversed(range(1, len(groups) - 1)):
-        above = layout.text(groups[at - 1])
-        is_advised = is_instruction(layout, above) or is_advice(layout, above)
+        is_advised = is_for_the_candidate(layout, layout.text(groups[at - 1]))
         if _is_heading(groups[at]) and (is_advised or groups[at - 1][-1].page.number == 1 < groups[at][0].page.number):
             return at
     return 0
@@ -216,16 +211,14 @@ def end_of_statement(layout: Layout, span: range) -> int:
 
 def _range_from(layout: Layout, text: str, first: int | None) -> int | None:
     """The last number of `5–8`, `5 to 8` or `5, 6 and 7`, if the first is `first`."""
+    if not first or str(first) not in text:
+        return None
     link = (
         rf"(?:[-–—,~～〜至]|{layout.language.pattern('range')}|(?<= )(?![A-ZÀ-Þ][a-zß-ÿ])[^\W\d][^\s\d.,:]{{0,3}}(?= ))"
     )
     named = rf"(?:\w{{1,3}}|[A-Z]\w+|{layout.language.pattern('question', 'task', 'number')})"
-    span = (
-        re.search(rf"(?<![\d.,])0*{first}\.?(?:, ?\d+)*\s?{link}\s?(?:{named} )?[A-Z]?(\d{{1,3}})(?!\d)", text[:250])
-        if first and str(first) in text
-        else None
-    )
-    return int(span[1]) if span and first and int(span[1]) > first else None
+    span = re.search(rf"(?<![\d.,])0*{first}\.?(?:, ?\d+)*\s?{link}\s?(?:{named} )?[A-Z]?(\d{{1,3}})(?!\d)", text[:250])
+    return int(span[1]) if span and int(span[1]) > first else None
 
 
 def cites_a_text(question: str, language: Language) -> bool:
@@ -259,6 +252,10 @@ def is_advice(layout: Layout, text: str) -> bool:
     """Whether it tells how to answer: it is short, and keeps speaking of questions and answers."""
     terms = layout.language.regex("question", "task", "answer", "option", "points", "paper").findall(text)
     return sum(len(term) > 3 for term in terms) >= max(3, len(text.split()) / 20)
+
+
+def is_for_the_candidate(layout: Layout, text: str) -> bool:
+    return is_instruction(layout, text) or is_advice(layout, text)
 
 
 def _is_heading(group: list[Line]) -> bool:

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 
-from estdata.documents.cells import MAX_RULES, walls_of
-from estdata.documents.model import Line, Page, Word
+from estdata.documents.cells import MAX_RULES, levels_at, walls_of
+from estdata.documents.model import Line, Word
 from estdata.exams.keys.tokens import number_of, role_of
 from estdata.exams.keys.variants import variants_in
 from estdata.languages import Language
@@ -22,7 +22,8 @@ def top_aligned(rows: Sequence[Line]) -> list[Line]:
         if page.scanned or not 0 < len(page.shapes) < MAX_RULES:
             aligned += own
             continue
-        levels = _levels(page, min((row.words[0] for row in own if _is_numbered(row)), key=_left, default=None))
+        number = min((row.words[0] for row in own if _is_numbered(row)), key=_left, default=None)
+        levels = levels_at(page, number.middle) if number else []
         for _, band in groupby(own, key=lambda row: bisect(levels, row.base - 0.3 * row.size)):
             aligned += _lifted(list(band))
     return aligned
@@ -34,14 +35,6 @@ def _left(word: Word) -> float:
 
 def _is_numbered(row: Line) -> bool:
     return number_of(row.words[0].text) is not None and bool(walls_of(row))
-
-
-def _levels(page: Page, word: Word | None) -> list[float]:
-    """The heights of the rules that cross the word's column."""
-    if word is None:
-        return []
-    crossing = (s for s in page.shapes if s.x0 < word.middle < s.x1 and s.kind in ("rule", "box"))
-    return sorted({y for shape in crossing for y in (shape.y0, shape.y1)})
 
 
 def _lifted(band: list[Line]) -> list[Line]:
@@ -62,7 +55,7 @@ def _lifted(band: list[Line]) -> list[Line]:
 
 def _is_divided(band: list[Line], word: Word) -> bool:
     """Whether the word's column has rows of its own beside a merged cell."""
-    return any(band[0].base < y < band[-1].top for y in _levels(band[0].page, word))
+    return any(band[0].base < y < band[-1].top for y in levels_at(band[0].page, word.middle))
 
 
 def versions_stacked(rows: Sequence[Line], language: Language) -> list[Line]:

@@ -58,13 +58,14 @@ def leaders_followed(rows: Sequence[Line]) -> list[Line]:
     """Each worked solution may end in a row of dots that leads to its letter."""
     found: list[Line] = []
     heading: list[Word] = []
-    for row in rows:
-        if opening := _SOLUTION.match(row.text):
+    openings = [_SOLUTION.match(row.text) for row in rows]
+    for row, opening in zip(rows, openings, strict=True):
+        if opening:
             heading = row.words[: len(opening[0].split())]
         if heading and _LEADER.search(row.text):
             found.append(row.part([*heading, row.words[-1]]))
             heading = []
-    solutions = sum(bool(_SOLUTION.match(row.text)) for row in rows)
+    solutions = sum(map(bool, openings))
     is_one_list = len({row.words[1].text for row in found}) == len(found)
     return found if is_one_list and len(found) >= max(MIN_GRID_ROWS, 0.7 * solutions) else list(rows)
 

@@ -133,8 +133,7 @@ class Stretch:
         own = {(draft.number or "").split(".")[-1]: draft for draft in drafts}
         if sorted(number for number, _ in given) != sorted(own):
             return {}
-        answers = {own[number]: self._answer(own[number], *match.span(1), False) for number, match in given}
-        return {draft: answer for draft, answer in answers.items() if answer} if all(answers.values()) else {}
+        return self._by_class({own[number]: match for number, match in given})
 
     def sorted_out(self, drafts: Sequence[Draft]) -> dict[Draft, Answer]:
         """Each class with the texts of its statements: `Birds: gull; owl`."""
@@ -147,7 +146,11 @@ class Stretch:
         own = [homes[folded(draft.question.split("\n")[-1])] for draft in drafts]
         if any(len(found) != 1 for found in own):
             return {}
-        answers = {d: self._answer(d, *found[0].span(1), False) for d, found in zip(drafts, own, strict=True)}
+        return self._by_class({draft: found[0] for draft, found in zip(drafts, own, strict=True)})
+
+    def _by_class(self, classes: dict[Draft, re.Match[str]]) -> dict[Draft, Answer]:
+        """Each match's first group names the answer. All of them fit, or none is taken."""
+        answers = {draft: self._answer(draft, *match.span(1), False) for draft, match in classes.items()}
         return {draft: answer for draft, answer in answers.items() if answer} if all(answers.values()) else {}
 
     def _way(
