@@ -3,6 +3,7 @@
 import hashlib
 import unicodedata
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
@@ -39,6 +40,12 @@ def digest(*parts: str) -> str:
     return hashlib.sha256("\x1f".join(parts).encode()).hexdigest()[:16]
 
 
+@lru_cache(maxsize=1)
+def _fingerprint(identity: str) -> str:
+    """Storing an item asks for it twice in a row."""
+    return digest(comparable(identity))
+
+
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -57,7 +64,7 @@ class BaseContent(Record):
         raise NotImplementedError
 
     def fingerprint(self) -> str:
-        return digest(comparable(self.identity()))
+        return _fingerprint(self.identity())
 
 
 class Choice(BaseContent):

@@ -51,13 +51,13 @@ class _Ruling:
     def __init__(self, page: Page) -> None:
         shapes = [s for s in page.shapes if s.kind in ("rule", "box")] if len(page.shapes) < MAX_RULES else []
         # A rule is one edge, and a box has two each way.
-        self.walls = sorted((x, s.y0, s.y1) for s in shapes if s.height > 8 for x in (s.x0, s.x1))
-        self.floors = sorted((y, s.x0, s.x1) for s in shapes if s.width > 8 for y in (s.y0, s.y1))
+        self.walled = {s for s in shapes if s.y1 - s.y0 > 8}
+        self.floors = sorted((y, s.x0, s.x1) for s in shapes if s.x1 - s.x0 > 8 for y in (s.y0, s.y1))
 
     def cells_of(self, line: Line) -> dict[tuple[float, float, float], list[Word]]:
         """The line's words by the top, left and right of their cells. Empty outside a table."""
         y = line.base - 0.3 * line.size
-        xs = [x for x, top, bottom in self.walls if top < y < bottom]
+        xs = sorted(x for s in line.page.shapes_between(y, y) if s in self.walled for x in (s.x0, s.x1))
         lanes: dict[int, list[Word]] = defaultdict(list)
         for word in line.words if xs else ():
             is_drawn_box = word.style.font == DRAWN and word.text[0] != "_"

@@ -39,7 +39,7 @@ def reading_order(pages: Sequence[Page], dividers: Collection[Line] = ()) -> lis
         others = others or [x for x in gutters if x]
         usual = median(others) if not dividers and others and 3 * sum(map(bool, gutters)) >= len(pages) else None
         for slot, fragments in _flow(page, own, page.fragments, gutter or usual, usual is not None, ""):
-            left, right = min(f.x0 for f in fragments), max(f.x1 for f in fragments)
+            left, right = min([f.x0 for f in fragments]), max([f.x1 for f in fragments])
             columns.append((Column(page, left, right, slot), fragments))
     _even_out([column for column, _ in columns])
     return [line for column, fragments in columns for line in rows_of(fragments, column)]

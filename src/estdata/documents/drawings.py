@@ -157,7 +157,7 @@ def _is_a_mark(shape: Shape, square: Shape) -> bool:
 
 def _read_free_rule(page: Page, rule: Shape) -> None:
     y = (rule.y0 + rule.y1) / 2
-    near = [fragment for fragment in page.fragments if -1.0 * fragment.size < fragment.base - y < 1.5 * fragment.size]
+    near = [f for f in page.fragments if -f.size < f.base - y < 1.5 * f.size]
     within = [fragment for fragment in near if rule.x0 - 1.5 < fragment.x0 and fragment.x1 < rule.x1 + 1.5]
     above = sorted((fragment for fragment in within if fragment.base < y), key=lambda fragment: fragment.x0)
     below = sorted((fragment for fragment in within if fragment.base > y), key=lambda fragment: fragment.x0)

@@ -47,7 +47,7 @@ def best_gutter(page: Page, rules: Rules, fragments: list[Line], likely: Sequenc
     """Where the most text falls into columns. The `likely` places are tried first, which spares trying most others."""
     if not fragments:
         return None
-    left, right = min(f.x0 for f in fragments), max(f.x1 for f in fragments)
+    left, right = min([f.x0 for f in fragments]), max([f.x1 for f in fragments])
     if right - left < MIN_SPLITTABLE_WIDTH:
         return None
     # A short right column must not make the page look narrow, so the left margin is mirrored.
@@ -60,7 +60,8 @@ def best_gutter(page: Page, rules: Rules, fragments: list[Line], likely: Sequenc
     ]
     best, most = None, 0
     for x in sorted(edges, key=lambda x: not any(other and abs(other - x) < 2 for other in likely)):
-        if len(fragments) - len([f for f in fragments if f.x0 < x - 12 and f.x1 > x + 4]) <= max(most, 3):
+        before, after = x - 12, x + 4
+        if len(fragments) - len([f for f in fragments if f.x1 > after and f.x0 < before]) <= max(most, 3):
             continue
         bands = (band for band in bands_at(rules, fragments, x) if band.evidence >= ENOUGH_EVIDENCE)
         if (covered := sum(len(band.left) + len(band.right) for band in bands)) > most:
@@ -121,7 +122,7 @@ def _labels_what_follows(fragment: Line, fragments: list[Line]) -> bool:
         return is_letter and any(_is_text_of(f, fragment) for f in fragments)
     could_be = len(fragment.words) == 1 or (")" in label.wrapper and label.kind != "digit")
     reach = (3.5 if len(fragment.words) == 1 and label.wrapper else 1.5) * fragment.size
-    return could_be and any(abs(f.base - fragment.base) < 1 and 0 < f.x0 - fragment.x1 < reach for f in fragments)
+    return could_be and any(0 < f.x0 - fragment.x1 < reach for f in fragments if -1.0 < f.base - fragment.base < 1.0)
 
 
 def _is_text_of(text: Line, label: Line) -> bool:

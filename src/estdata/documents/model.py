@@ -131,29 +131,25 @@ NOWHERE = Column(Page(0, 0, 0), 0, 0)
 class Line:
     """Words on one baseline, left to right."""
 
-    __slots__ = ("_bold", "_text", "base", "column", "page", "size", "words", "x0", "x1")
+    __slots__ = ("_bold", "base", "column", "page", "size", "text", "words", "x0", "x1")
 
-    def __init__(self, words: list[Word], column: Column = NOWHERE) -> None:
+    def __init__(self, words: list[Word], column: Column = NOWHERE, text: str | None = None) -> None:
+        """`text` spares spelling the words again."""
         self.words, self.column, self.page = words, column, column.page
-        self.x0, self.x1 = words[0].x0, words[-1].x1
         first, last = words[0], words[-1]
+        self.x0, self.x1 = first.x0, last.x1
         main = first if first.base == last.base and first.size == last.size else max(words, key=_width)
         self.base, self.size = main.base, main.size
-        self._text: str | None = None
+        # Read some ten times a line, which makes a lazy property the dearer way.
+        self.text = text or (first.text if first is last else spell(words))
         self._bold: bool | None = None
 
     def __repr__(self) -> str:
         return f"Line({self.text!r})"
 
-    @property
-    def text(self) -> str:
-        if self._text is None:
-            self._text = spell(self.words)
-        return self._text
-
     def forget_text(self) -> None:
         """To be called after a word's text is changed."""
-        self._text = self._bold = None
+        self.text, self._bold = spell(self.words), None
 
     @property
     def top(self) -> float:
@@ -174,16 +170,15 @@ class Line:
     @property
     def bold(self) -> bool:
         if self._bold is None:
-            self._bold = sum([len(word.text) * (1 if word.style.bold else -2) for word in self.words]) > 0
+            bold = sum([len(word.text) for word in self.words if word.style.bold])
+            self._bold = bold > 0 and 3 * bold > 2 * sum([len(word.text) for word in self.words])
         return self._bold
 
     def part(self, words: list[Word]) -> "Line":
         return Line(words, self.column)
 
     def moved_to(self, column: Column) -> "Line":
-        line = Line(self.words, column)
-        line._text = self._text
-        return line
+        return Line(self.words, column, self.text)
 
     def after(self, characters: int) -> "Line | None":
         """What is left without the first `characters` of the text; a word is cut in proportion."""
@@ -199,8 +194,10 @@ class Line:
     def cells(self, gap: float = 1.2) -> list["Line"]:
         """The parts between gaps wider than `gap` ems."""
         words, widest = self.words, gap * self.size
-        cuts = [at for at in range(1, len(words)) if words[at].x0 - words[at - 1].x1 > widest]
-        return [self.part(words[start:end]) for start, end in pairwise([0, *cuts, None])] if cuts else [self]
+        firsts = [word for before, word in pairwise(words) if word.x0 - before.x1 > widest]
+        if not firsts:
+            return [self]
+        return [Line(words[start:end], self.column) for start, end in pairwise([0, *map(words.index, firsts), None])]
 
     def wraps_into(self, following: "Line", right: float | None = None) -> bool:
         """Whether the next line's first word would have found no room on this one."""

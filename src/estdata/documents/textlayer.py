@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice
 from math import inf
+from operator import itemgetter
 from typing import Any
 
 import pymupdf
@@ -23,10 +24,11 @@ _BOLD_NAME = re.compile(r"bold|black|heavy|demi|cmbx|cmssbx|medi(?!um)", re.IGNO
 _NAMELESS_FONT = re.compile(r"F\d+|Type3.*")
 _MATHS_SIGN = re.compile("[\u2190-\u22ff]")
 _UNREADABLE = re.compile("[\ufffd\x00-\x08\x0e-\x1b\x7f-\x9f\ue000-\uefff]")
-_VOWEL = re.compile("[aeiouyAEIOUY]|[^\x00-\x7f]")
+_VOWELS = frozenset("aeiouyAEIOUY")
 _GROUNDS = ("fill", "blob", "image")
 _PAINTED = 16 | 32
 _IMAGE, _VECTOR = 1, 3
+_TEXT_AND_EDGES = itemgetter(4, 0, 2)
 _MARKED = dict.fromkeys(glyphs.TEX_SYMBOLS, "\0")
 _LAST_SPACED = "\u20cf"  # MuPDF infers no space after later characters, such as arrows and ligatures
 MIN_SIZE = 3.0
@@ -59,7 +61,6 @@ def read_text_layer(source: pymupdf.Page, image_count: int | None = None) -> Pag
         bounds = bounds * source.derotation_matrix * matrix
         page.width, page.height, page.to_display = bounds.width, bounds.height, tuple(~matrix * source.rotation_matrix)
     page.shapes = [shape for block in images + blocks if block["type"] and (shape := _shape(block, page))]
-    grounds = [shape for shape in page.shapes if shape.kind in _GROUNDS]
     lines = _lines(blocks)
     pieces = [span for line in lines for span in line["spans"]]
     text = "".join([span["text"] for span in pieces])
@@ -75,21 +76,29 @@ def read_text_layer(source: pymupdf.Page, image_count: int | None = None) -> Pag
     repairs = {font: glyphs.misnamed_symbols(source, font) for font in fonts}
     for line in lines:
         if line["dir"][0] > 0.995:
-            visible = [span for span in line["spans"] if not span["pieces"] or _visible(span, grounds)]
+            visible = [span for span in line["spans"] if not span["pieces"] or _visible(span, page)]
             page.fragments += _fragments(visible, repairs) if visible else ()
     # A font may name its semicolon after the Greek question mark, which looks the same.
-    for word in (word for fragment in page.fragments for word in fragment.words) if "\u037e" in text else ():
-        word.text = word.text.replace("\u037e", ";")
+    for fragment in page.fragments if "\u037e" in text else ():
+        for word in fragment.words:
+            word.text = word.text.replace("\u037e", ";")
+        fragment.forget_text()
     return page
 
 
 def is_garbled(page: Page) -> bool:
     """Whether so much of the text is unmapped or gibberish that reading the picture is the better bet."""
-    text = " ".join(fragment.text for fragment in page.fragments)
+    text = " ".join([fragment.text for fragment in page.fragments])
     if len(_UNREADABLE.findall(text)) > max(3, 0.08 * len(text)):
         return True
-    long_words = [word for word in text.split(maxsplit=150)[:150] if len(word) > 4 and sum(map(str.isalpha, word)) > 3]
-    return len(long_words) >= 15 and sum(not _VOWEL.search(word) for word in long_words) > 0.3 * len(long_words)
+    words = text.split(maxsplit=150)[:150]
+    if (odd := _count_long(filter(str.isascii, filter(_VOWELS.isdisjoint, words)))) < 5:
+        return False
+    return 15 <= _count_long(words) < odd / 0.3
+
+
+def _count_long(words: Iterable[str]) -> int:
+    return sum(len(word) > 4 and sum(map(str.isalpha, word)) > 3 for word in words)
 
 
 def _extract(
@@ -156,7 +165,7 @@ def _place_by_words(lines: list[Json], words: Iterator[tuple[Any, ...]]) -> bool
             texts = span["text"].split()
             if len(line["spans"]) == 1:
                 # Most lines are one span, whose words need no matching up.
-                pieces += [(word[4], word[0], word[2]) for word in islice(words, len(texts))]
+                pieces += map(_TEXT_AND_EDGES, islice(words, len(texts)))
                 if len(pieces) != len(texts) or (texts and pieces[-1][0] != texts[-1]):
                     return False
                 continue
@@ -204,7 +213,7 @@ def _shape(block: Json, page: Page) -> Shape | None:
     return Shape(x0, y0, x1, y1, "curve" if block["stroked"] else "blob", colour)
 
 
-def _visible(span: Json, grounds: list[Shape]) -> bool:
+def _visible(span: Json, page: Page) -> bool:
     if span["font"] in glyphs.TEX_DRAWING_FONTS:
         return False
     if (
@@ -226,7 +235,7 @@ def _visible(span: Json, grounds: list[Shape]) -> bool:
     if span["size"] > 26:
         return False  # a watermark
     x, y = (x0 + x1) / 2, (y0 + y1) / 2
-    return light < 0.97 or any(s.y0 <= y <= s.y1 and s.x0 <= x <= s.x1 for s in grounds)
+    return light < 0.97 or any(s.holds(x, y) for s in page.shapes_between(y - 1, y + 1) if s.kind in _GROUNDS)
 
 
 @lru_cache(maxsize=512)
@@ -266,14 +275,13 @@ def _fragments(spans: list[Json], repairs: dict[str, dict[int, str]]) -> list[Li
                     continue
                 word.text, word.doubt = repaired, "garbled" if is_guess else None
             gap = (x0 - words[-1].x1) / size if words else inf
-            if gap > FRAGMENT_GAP or gap < -1:
-                word.glued, words = False, [word]
+            if not -1.0 <= gap <= FRAGMENT_GAP:
+                word.glued, words, glued = False, [word], False
                 groups.append(words)
-            else:
-                if glued and gap > 1.25 * APART and words[-1].text[-1] > _LAST_SPACED:
-                    word.glued = False
-                needs_joining |= glued or gap <= APART
-                words.append(word)
-            glued = False
+                continue
+            if glued or gap <= APART:
+                word.glued &= not (gap > 1.25 * APART and words[-1].text[-1] > _LAST_SPACED)
+                needs_joining, glued = True, False
+            words.append(word)
         spaced = text[-1].isspace() if text else spaced
     return [Line(whole_words(group) if needs_joining else group) for group in groups]

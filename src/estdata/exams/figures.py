@@ -55,11 +55,11 @@ class FigureFinder:
         ignored = ("rule", "box", "fill") if ruled else ("rule",)
         loose: dict[Column, list[Shape]] = {}
         for column, shape, look in self._shapes(span):
-            if (
-                shape.kind not in ignored
-                and look not in self._decoration
-                and (_is_drawing(shape, column, lines, markers) or _is_wired(shape, column))
-            ):
+            if shape.kind in ignored or look in self._decoration:
+                continue
+            last = loose[column][-1] if column in loose else None
+            is_a_detail = last and last.holds(shape.x0, shape.y0) and last.holds(shape.x1, shape.y1)
+            if not is_a_detail and (_is_drawing(shape, column, lines, markers) or _is_wired(shape, column)):
                 loose.setdefault(column, []).append(shape)
         return Figures([(column, merged) for column, shapes in loose.items() for merged in _merged(shapes)])
 
@@ -150,15 +150,16 @@ def _is_background(column: Column, shape: Shape) -> bool:
 
 
 def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Collection[Word]) -> bool:
-    if min(shape.width, shape.height) < MIN_SIDE or (shape.kind != "image" and max(shape.width, shape.height) < 7):
+    left, top, right, bottom = shape[:4]
+    shorter, longer = sorted((right - left, bottom - top))
+    if shorter < MIN_SIDE or (shape.kind != "image" and longer < 7):
         return False
     if shape.kind in ("box", "fill") and shape.height < 8 and shape.width > 0.6 * column.page.width:
         return False  # a thick rule
-    if max(shape.width, shape.height) < 26 and any(_beside(shape, marker) for marker in markers):
+    if longer < 26 and any(_beside(shape, marker) for marker in markers):
         return False
     if shape.kind == "curve" and any(_rings(shape, marker) for marker in markers):
         return False
-    left, top, right, bottom = shape[:4]
     if shape.kind == "fill" and right < 0.06 * column.page.width:
         return False  # a strip down the edge of the page
     rows = [line for line in lines if top < line.base - 0.3 * line.size < bottom and line.page is column.page]
@@ -167,7 +168,7 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
         return False
     words = [(line, word) for line, word in words if word.style.font != DRAWN]
     if not words:
-        if shape.kind == "box" and max(shape.width, shape.height) < 50 and shape.x0 > 0.7 * column.page.width:
+        if shape.kind == "box" and longer < 50 and shape.x0 > 0.7 * column.page.width:
             return False  # for the answer or its score
         if shape.kind == "fill" and rows and shape.height < 1.6 * rows[0].size and lightness(shape.colour) > 0.6:
             return False  # a highlight's piece over a tab

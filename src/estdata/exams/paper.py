@@ -222,7 +222,9 @@ def _best_lookup(
         lookup = look_up(paper.drafts, entries_of(rows, paper.drafts, language, wanted), language, wanted)
         if any(draft.task or not _is_settled(draft, lookup, language) for draft in paper.closed):
             lookup.overrule(look_up_by_task(rows, paper.drafts, language, wanted))
-        if sum(not lookup.meanings.get(draft) for draft in paper.closed if not draft.tentative) >= MIN_LIST:
+        left = sum(not lookup.meanings.get(draft) for draft in paper.closed if not draft.tentative)
+        is_used_up = not lookup.unused and _answered(lookup) == len(lookup.entries) > 6 * left
+        if left >= MIN_LIST and not is_used_up:
             lookup.complete(look_up_in_turn(rows, paper.drafts, language, wanted))
         best = max(best or lookup, lookup, key=worth)
     best = best or Lookup()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from estdata.documents.east_asian import UNSPACED
@@ -226,14 +227,16 @@ def cites_a_text(question: str, language: Language) -> bool:
     return len(question) < 160 and language.mentions(question, "text")
 
 
+@lru_cache(maxsize=8)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"([^\W\d_]{5})[^\W\d_]*", text.casefold()))
+
+
 def is_about(question: str, passage: str, least: int = 1) -> bool:
     """Whether they share uncommon words; five letters of each are compared, for the sake of endings."""
 
-    def stems(text: str) -> set[str]:
-        return {word[:5] for word in re.findall(r"[^\W\d_]{5,}", text.casefold())}
-
-    asked = stems(question)
-    shared = len(asked & stems(passage))
+    asked = _stems(question)
+    shared = len(asked & _stems(passage))
     return shared >= max(least, 0.15 * least * len(asked))
 
 

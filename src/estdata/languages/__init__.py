@@ -55,7 +55,7 @@ class Language(BaseModel):
 
     def means(self, text: str, *cues: Cue) -> bool:
         """Whether the whole text is one of the cues' words."""
-        return bool(self.regex(*cues).fullmatch(text.strip(" .:;,()")))
+        return bool((self._compiled.get(cues) or self.regex(*cues)).fullmatch(text.strip(" .:;,()")))
 
 
 def any_of(words: Iterable[str]) -> str:
