@@ -153,8 +153,11 @@ def answer_all_alike(drafts: Sequence[Draft], layout: Layout) -> None:
     if any(draft.answer is not None for draft in drafts):
         return
     language, own = layout.language, {line for draft in drafts for line in draft.lines}
-    for text in (line.text for line in layout.lines if line not in own and re.search(r" \W?A\W*$", line.text)):
-        about_all = language.mentions(text, "paper") and not language.mentions(text, "part", "variant", "example")
+    sentences = (re.match(r".* \W?A\W*?(?:$|\.(?= ))", line.text) for line in layout.lines if line not in own)
+    for text in (sentence[0] for sentence in sentences if sentence):
+        about_all = language.mentions(text, "paper", "all") and not language.mentions(
+            text, "part", "variant", "example"
+        )
         if about_all and language.mentions(text, "answer") and not language.regex("instruction").match(text):
             for draft in (draft for draft in drafts if draft.options[0].label == "A"):
                 draft.answer = 0

@@ -189,3 +189,17 @@ def numbering_gaps(drafts: Sequence[Draft]) -> Iterator[Notice]:
                 yield notice_about("missing-question", message, before.lines + after.lines, number)
         elif missing:
             yield notice_about("numbering", f"the numbers jump from {before.number} to {after.number}", after.lines)
+
+
+def unread_ending(ending: Sequence[Line], layout: Layout) -> list[Notice]:
+    """What was taken for a key at the paper's end, and answered nothing, may have been questions."""
+    own, usual = set(ending), [style for style, _ in layout.styles.most_common(1)]
+    runs = [
+        run for run in layout.runs if run.style in usual and layout.lines[run.start] in own and len(run.markers) > 2
+    ]
+    if not any(len(marker.line.text) > 8 for run in runs for marker in run.markers):
+        return []
+    message = (
+        f"the text from {ending[0].text[:40]!r} on was taken for a key, but has lettered lists; check it for questions"
+    )
+    return [notice_about("unread-ending", message, list(ending[:1]))]

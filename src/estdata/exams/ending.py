@@ -106,6 +106,8 @@ def _names_a_key(layout: Layout, index: int) -> bool:
     word = layout.language.regex("key").search(line.text[: 80 if line.text.isupper() else 40])
     if not word or len(line.words) > 14 or line.text.endswith(("?", ".", ",")) or line.text[0].islower():
         return False
+    if len(line.words) > 5 and layout.numbers_in(range(index, index + 1)) and layout.runs_in(range(index, index + 3)):
+        return False  # a question about a key
     is_title = word.start() == 0 or line.bold or line.text.isupper()
     stands_apart = not layout.prose.close_below(above, line) or line.bold or len(line.words) < 3
     is_one_answer = (

@@ -55,6 +55,8 @@ class FigureFinder:
         ignored = ("rule", "box", "fill") if ruled else ("rule",)
         loose: dict[Column, list[Shape]] = {}
         for column, shape, look in self._shapes(span):
+            if shape.kind == "rule" and not ruled and _is_a_stroke(shape, column, lines, markers):
+                loose.setdefault(column, []).append(shape)
             if shape.kind in ignored or look in self._decoration:
                 continue
             last = loose[column][-1] if column in loose else None
@@ -187,6 +189,15 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
     ink = sum((word.x1 - word.x0) * word.size for _, word in words)
     one_line = shape.height < 2.6 * word.size
     return not one_line and ink < (0.08 if shape.kind in ("box", "fill") else 0.2) * shape.width * shape.height
+
+
+def _is_a_stroke(rule: Shape, column: Column, lines: Sequence[Line], markers: Collection[Word]) -> bool:
+    """An upright line between a question and its options, with no text beside it, is of a picture that is all lines."""
+    if not markers or not 10 < rule.y1 - rule.y0 < 200 or not column.left + 10 < rule.x0 < column.right - 10:
+        return False
+    own = [line for line in lines if line.column is column]
+    below = next((at for at, line in enumerate(own) if line.bottom > rule.y0), 0)
+    return below > 0 and own[below].top > rule.y1 and any(word in markers for word in own[below].words[:2])
 
 
 def _is_wired(box: Shape, column: Column) -> bool:

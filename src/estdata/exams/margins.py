@@ -32,6 +32,8 @@ __all__ = [
 
 LINE_NUMBER_STEP = 5
 MIN_STACKED = 8
+_TALLY = re.compile(r"\(\d\d? ?[x×] ?\d\) ?[(\[]\d\d?[)\]]")
+"""So many questions of so many marks, and their total."""
 _ROOM_FOR_A_SCORE = re.compile(r"[☐□_.…/ ]+")
 _AMOUNT = re.compile(r"\d+(?:[.,]\d+)?")
 _SHORT_AMOUNT = re.compile(r"[(\[]?\d(?:[.,]\d\d?)? ?[^\W\d]{1,8}\.?[)\]]?")
@@ -72,6 +74,7 @@ def remove_scores(pages: Sequence[Page], language: Language) -> None:
         margin = [f for f in page.fragments if (f.x0 > right or f.x1 < left) and len(f.words) <= 5]
         scores = [f for f in margin if score.fullmatch(f.text) and not _is_an_option(f, page)]
         scores = [f for f in scores if f.x0 > right or (f.text[0] != "[" and _has_text_beside(f, page))]
+        scores += [f for f in page.fragments if f.x0 > 0.7 * page.width and _TALLY.fullmatch(f.text)]
         if scores:
             rooms = [f for f in margin if _ROOM_FOR_A_SCORE.fullmatch(f.text) or language.means(f.text, "points")]
             rooms = [f for f in rooms if not any(_is_its_text(other, f) for other in margin if other not in scores)]

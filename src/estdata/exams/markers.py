@@ -137,6 +137,8 @@ def _markers(index: int, lines: Sequence[Line]) -> Iterator[tuple[RunStyle, Mark
             and (not leads or _is_initial(words, at, before))
         ):
             continue
+        if label.wrapper == ")" and not leads and _closes_bracket(words, at):
+            continue
         text_from = at + 1
         if (
             not label.wrapper
@@ -170,6 +172,11 @@ def _markers(index: int, lines: Sequence[Line]) -> Iterator[tuple[RunStyle, Mark
         # A small letter before a plain space may be a word, and must not break up a run of clearer markers.
         font = (word.style.font, label.kind == "lower" and not distinct) if bare else None
         yield RunStyle(label.kind, label.wrapper.replace("–", "-"), font), marker
+
+
+def _closes_bracket(words: Sequence[Word], at: int) -> bool:
+    """Whether it is the end of `(T or F)`."""
+    return bool(re.search(r"\([^()]+$", " ".join(word.text for word in words[max(at - 4, 0) : at])))
 
 
 def _tops_a_lane(word: Word, label: Label, below: Sequence[Line]) -> bool:

@@ -13,18 +13,22 @@ from estdata.documents.furniture import remove_furniture
 from estdata.documents.model import Line, Page
 from estdata.exams.answer_room import remove_answer_boxes, remove_answer_grids
 from estdata.exams.answers import answer_all_alike, settle_answers, shown_answers, without_answered_copy
-from estdata.exams.doubts import flag_doubts, flag_running_text, flag_unused_text, numbering_gaps
+from estdata.exams.doubts import flag_doubts, flag_running_text, flag_unused_text, numbering_gaps, unread_ending
 from estdata.exams.draft import Draft, notice_about
 from estdata.exams.ending import key_start, without_parts_keys
+from estdata.exams.keys.amendments import doubt_amended
 from estdata.exams.keys.by_task import look_up_by_task, look_up_in_turn
 from estdata.exams.keys.entries import Entry
 from estdata.exams.keys.files import Key, document_rows, entries_of, has_spare_letters, page_rows
 from estdata.exams.keys.filled import copied_entry, filled_in
+from estdata.exams.keys.gathered import letters_spread, marked_options_named
 from estdata.exams.keys.in_turn import MIN_LIST
 from estdata.exams.keys.lookup import Lookup, look_up
 from estdata.exams.keys.meaning import Meaning
 from estdata.exams.keys.newspaper import columns_stacked
+from estdata.exams.keys.solutions import look_up_solutions
 from estdata.exams.keys.spelt_rows import leaders_followed, tasks_stacked
+from estdata.exams.keys.titles import pick_by_title
 from estdata.exams.keys.variants import Variant, paper_variants, parse_variant, versions_named_in
 from estdata.exams.keys.version_rows import with_plain_versions
 from estdata.exams.layout import Layout
@@ -142,12 +146,13 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
     texts = [text for rows in views for row in rows for text in {row, *row.cells(0.9)}]
     language, closed = with_learned_words(paper.layout.language, texts), paper.closed
     wanted = [parse_variant(variant, language)] if variant else paper_variants(paper.headers, language)
+    names = [variant] if variant else [text for text in paper.headers if not text.strip("-– ").isdecimal()]
     copy = _answered_copy(key.pages, paper) if key and key.pages else None
 
     def look_up_version(version: Sequence[Variant]) -> Lookup:
         if copy is not None:
             return _lookup_in_copy(paper, copy, views[0], language, version)
-        return _best_lookup(paper, key, views, language, version)
+        return _best_lookup(paper, key, views, language, version, names)
 
     lookup = look_up_version(wanted)
     if not variant and lookup.problem and (named := versions_named_in(paper.headers, lookup.offered)):
@@ -181,6 +186,8 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
     flag_running_text(certain, paper.layout.lines)
     flag_unused_text(paper.drafts, paper.layout)
     paper.notices += numbering_gaps(paper.drafts)
+    if key is not None or not lookup.entries:
+        paper.notices += unread_ending(paper.key_lines, paper.layout)
     reported = {notice.origin.number for notice in paper.notices}
     if lost := [entry.name for entry in lookup.unused if entry.number not in reported]:
         listed = ", ".join(lost[:8]) + " and more" * (len(lost) > 8)
@@ -212,25 +219,46 @@ def _is_settled(draft: Draft, lookup: Lookup, language: Language) -> bool:
 
 
 def _best_lookup(
-    paper: Paper, key: Key | None, views: list[list[Line]], language: Language, wanted: Sequence[Variant]
+    paper: Paper,
+    key: Key | None,
+    views: list[list[Line]],
+    language: Language,
+    wanted: Sequence[Variant],
+    names: Sequence[str],
 ) -> Lookup:
     def worth(lookup: Lookup) -> tuple[int, bool]:
         return sum(map(bool, lookup.meanings.values())), bool(lookup.problem)
 
-    best = None
-    for rows in filter(None, views):
-        lookup = look_up(paper.drafts, entries_of(rows, paper.drafts, language, wanted), language, wanted)
-        if any(draft.task or not _is_settled(draft, lookup, language) for draft in paper.closed):
-            lookup.overrule(look_up_by_task(rows, paper.drafts, language, wanted))
-        left = sum(not lookup.meanings.get(draft) for draft in paper.closed if not draft.tentative)
-        is_used_up = not lookup.unused and _answered(lookup) == len(lookup.entries) > 6 * left
-        if left >= MIN_LIST and not is_used_up:
-            lookup.complete(look_up_in_turn(rows, paper.drafts, language, wanted))
-        best = max(best or lookup, lookup, key=worth)
-    best = best or Lookup()
+    lookups = (_read_view(paper, rows, language, wanted, names) for rows in views if rows)
+    best = max(lookups, key=worth, default=Lookup())
     # What follows the last question may be anything; a few numbers with letters do not make it a key.
     too_few = worth(best)[0] < max(0.4 * sum(not draft.tentative for draft in paper.closed), 1)
     return Lookup() if key is None and too_few and not best.problem else best
+
+
+def _read_view(
+    paper: Paper, rows: list[Line], language: Language, wanted: Sequence[Variant], names: Sequence[str]
+) -> Lookup:
+    """The key by its own shape, then by looking for the questions in it, then in ways that are less sure."""
+    drafts, entries = paper.drafts, entries_of(rows, paper.drafts, language, wanted)
+    if picked := pick_by_title(entries, rows, drafts, names):
+        lookup = look_up(drafts, picked[0], language, [picked[1]])
+    else:
+        lookup = look_up(drafts, entries, language, wanted)
+        if any(draft.task or not _is_settled(draft, lookup, language) for draft in paper.closed):
+            lookup.overrule(look_up_by_task(rows, drafts, language, wanted))
+        if _is_wanting(paper, lookup):
+            lookup.complete(look_up_solutions(rows, drafts, language))
+        if _is_wanting(paper, lookup):
+            lookup.complete(look_up_in_turn(rows, drafts, language, wanted))
+    doubt_amended(lookup, drafts, rows, language)
+    return lookup
+
+
+def _is_wanting(paper: Paper, lookup: Lookup) -> bool:
+    """A few questions that are left when all of a long key is used up are a survey or the like."""
+    left = sum(not lookup.meanings.get(draft) for draft in paper.closed if not draft.tentative)
+    return left >= MIN_LIST and not (not lookup.unused and _answered(lookup) == len(lookup.entries) > 6 * left)
 
 
 def _boxed_names(page: Page, language: Language) -> list[str]:
@@ -258,9 +286,9 @@ def _is_example(draft: Draft, language: Language) -> bool:
 def _key_views(paper: Paper, key: Key | None) -> list[list[Line]]:
     language = paper.layout.language
     if key and not key.pages:
-        return [tasks_stacked(with_plain_versions(sheet, language), language) for sheet in key.sheets]
+        return [tasks_stacked(with_plain_versions(letters_spread(sheet), language), language) for sheet in key.sheets]
     rows = document_rows(key.pages) if key else page_rows(paper.key_lines, paper.pages)
-    rows = with_plain_versions(leaders_followed(rows), language)
+    rows = with_plain_versions(marked_options_named(letters_spread(leaders_followed(rows))), language)
     return [columns_stacked(tasks_stacked(rows, language), language)]
 
 

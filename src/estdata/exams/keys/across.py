@@ -31,6 +31,8 @@ def numbers_across(row: Line, in_task: bool) -> list[Word]:
         first = 1  # after the task's own number
     # The last row of a grid may be padded with zeros.
     words = row.words[first : first + 1] + [word for word in row.words[first + 1 :] if word.text != "0"]
+    if len(words) > 4 and len(words[-1].text) > 2 and words[-1].text.rstrip(".:").isalpha() and first:
+        words.pop()  # a column for the total
     numbers = [number_of(word.text) or "" for word in words]
     if len(words) > 1 and all(numbers) and _count_up(numbers):
         return words
@@ -48,19 +50,27 @@ def _count_up(numbers: Sequence[str]) -> bool:
 def answer_rows(numbers: Sequence[Word], header: Line, below: Sequence[Line]) -> list[AnswerRow]:
     """The rows whose words stand under the numbers. A blank cell stays blank, and shifts nothing."""
     step = min(b.middle - a.middle for a, b in pairwise(numbers))
+    has_total = header.words[-1].text[0].isalpha() and header.words[-1] is not numbers[-1]
     rows: list[AnswerRow] = []
     for row in below[:MAX_ANSWER_ROWS]:
         inside = [word for word in row.words if word.middle > numbers[0].middle - step / 2]
         if not inside and not rows and row is below[0] and row.base - header.base < 1.2 * header.size:
             continue  # a label that is centred beside both rows
         label = row.part(row.words[: -len(inside)]) if 0 < len(inside) < len(row.words) else None
-        inside = [word for word in inside if word.text != "0" or word.middle < numbers[-1].middle + step / 2]
+        inside = [
+            word
+            for word in inside
+            if word.middle < numbers[-1].middle + step / 2 or not (word.text == "0" or has_total)
+        ]
         cells: list[list[Word]] = [[] for _ in numbers]
         for part in row.part(inside).cells(0.45) if inside else ():
             whole = sum(part.x0 - 2 < number.middle < part.x1 + 2 for number in numbers) < 2
             for piece in [part] if whole else [part.part([word]) for word in part.words]:
                 cells[min(range(len(numbers)), key=lambda at: distance(numbers[at], piece))] += piece.words
         is_prose = len(inside) > 4 * len(numbers) or (rows and label is None and any(len(w.text) > 2 for w in inside))
+        is_prose = is_prose or (
+            rows and sum(len(w.text) > 5 for w in inside) > 2 and max(len(w.text) for c in rows[0].cells for w in c) < 3
+        )
         if (
             row.page is not header.page
             or (label and len(label.words) > 1 and label.text.replace(" ", "").isdecimal())

@@ -1,5 +1,6 @@
 """Pair questions with a key's entries by their numbers, where tasks and restarts make that a choice."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import TypeVar
@@ -148,7 +149,7 @@ def _without_reprints(entries: Sequence[Entry]) -> list[Entry]:
     sections = stretches(entries)
 
     def gist(section: list[Entry]) -> list[tuple[Address, str]]:
-        return [(address_of(entry), entry.fields[0].lstrip("(")[:1]) for entry in section if entry.fields]
+        return [(address_of(e), re.sub(r"^\(?(\w)\b.*", r"\1", e.fields[0])) for e in section if e.fields]
 
     kept = [s for at, s in enumerate(sections) if len(s) < 8 or all(gist(s) != gist(other) for other in sections[:at])]
     return [entry for section in kept for entry in section]

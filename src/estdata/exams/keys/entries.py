@@ -36,7 +36,7 @@ from estdata.exams.keys.tokens import (
 from estdata.exams.keys.variants import Variant, mend_variant_words, plain_name, variants_in
 from estdata.exams.marks import styled_letters
 from estdata.items import Region
-from estdata.languages import Language
+from estdata.languages import Cue, Language
 
 SURE = 60
 _GROUPED = re.compile(r"([^\d:]+?)(?::| [-–]) \d+\.?(?:, \d+\.?)*")
@@ -88,6 +88,10 @@ def _solutions_as_numbers(rows: Sequence[Line], language: Language) -> list[Line
     values = [int(row.words[1].text.rstrip(".:")) for row in titles]
     own = set(titles) if len(values) > 2 and all(a < b for a, b in pairwise(values)) else set()
     return [row.part(row.words[1:]) if row in own else row for row in rows]
+
+
+def _are_alike(a: Word, b: Word) -> bool:
+    return re.sub(r"\d+", "0", a.text) == re.sub(r"\d+", "0", b.text) != "0"
 
 
 def _numeric_answers(rows: list[AnswerRow]) -> list[AnswerRow]:
@@ -170,7 +174,8 @@ class _Reader:
         for order, own in enumerate(answers):
             self._take_versions(own.row)
             if own.label and own.row not in self.headings and len(answers) > 1:
-                self.versions = [Heading(own.label, Variant("", plain_name(own.label.text)))]
+                named = next(variants_in(own.label.text, self.language), None)
+                self.versions = [Heading(own.label, named[0] if named else Variant("", plain_name(own.label.text)))]
             for number, cell in zip(numbers, own.cells, strict=True):
                 self._add(number, [own.row.part(cell)] if cell else [], own.row, (at, order, number.x0))
         return 1 + len(below)
@@ -191,17 +196,22 @@ class _Reader:
         return 2
 
     def _read_each_version(self, at: int) -> int:
-        """Under a task, one line may answer every version: `Version A: C   Version B: D`."""
+        """Under a task, one line may answer every version, `Version A: C   Version B: D`, or head their letters."""
         row, headings = self.rows[at], self.headings.get(self.rows[at], [])
+        if len(self.tasks) != 1 or len(headings) < 2:
+            return 0
         answers = [word for before, word in pairwise(row.words) if before.text[-1] == ":" and is_letter(word)]
-        if len(self.tasks) != 1 or len(headings) < 2 or len(answers) != len(headings):
+        below = self.rows[at + 1] if not answers and at + 1 < len(self.rows) else None
+        if below and all(re.fullmatch("[A-FP]{1,4}", word.text) for word in below.words):
+            row, answers = below, below.words
+        if len(answers) != len(headings):
             return 0
         task = self.tasks[0][1]
         self.entries = [e for e in self.entries if task != (e.task or e.number) or e.row in self.headings]
         for heading, word in zip(headings, answers, strict=True):
             label, cells = replace(row.words[0], text=task), [row.part([word])]
             self.entries.append(Entry(task, [word.text], None, heading.variant, None, row, (at, 0, at), cells, label))
-        return 1
+        return 1 + (row is below)
 
     def _read_answer_cell(self, at: int) -> int:
         """Under a task's heading, a table of its marking rules may have the letter in its column for the answer."""
@@ -215,6 +225,12 @@ class _Reader:
             return 0
         entry.fields, entry.cells, entry.row = [last.text], [last], row
         return 1
+
+    def _role_above(self, cell: Line | Word) -> Cue | None:
+        """The versions' names may have a row of their own, under a heading that spans them."""
+        is_a_versions = len(self.versions) > 1 and any(distance(own.cell, cell) < 1 for own in self.versions)
+        role = self.header.role_above(cell)
+        return None if role == "points" and is_a_versions else role
 
     def _variant(self) -> Variant | None:
         return self.versions[0].variant if self.versions else None
@@ -246,9 +262,7 @@ class _Reader:
             label, fields = words[start], words[start + 1 : end]
             if len(starts) == 1:
                 fields = [word for word in words[:start] if self.header.role_above(word) == "answer"] or fields
-            fields = (
-                [word for word in fields if self.header.role_above(word) != "points"] if self.header.walls else fields
-            )
+            fields = [word for word in fields if self._role_above(word) != "points"] if self.header.walls else fields
             while len(fields) > 1 and fields[0].text in DASHES:
                 fields = fields[1:]
             entry = self._add(
@@ -306,6 +320,8 @@ class _Reader:
             return words[1:]
         next_row = self.rows[at + 1] if at + 1 < len(self.rows) else None
         has_list = number and (self.starts.opens_list(words[1:], True) or list_runs_down(words, next_row))
+        # `2. (A) 12. (B)` is a row of a table in columns.
+        has_list = has_list and not (len(words) > 3 and words[2] in self.counting and _are_alike(words[0], words[2]))
         if number and ((self.header.role_above(words[0]) == "task" and numbered) or has_list):
             self.task_in_margin = words[0], number
             return words[1:]
@@ -318,7 +334,7 @@ class _Reader:
             name for _, name in self.tasks[:1]
         ]
         task = self.task_in_margin[1] if self.task_in_margin else tasks[-1] if tasks else None
-        cells = [cell for cell in cells if self.header.role_above(cell) not in ("points", "variant")]
+        cells = [cell for cell in cells if self._role_above(cell) not in ("points", "variant")]
         if len(self.versions) < 2:
             cells = [cell for cell in cells if self.header.role_above(cell) == "answer"] or cells
         number = number_of(label.text) or fold_letters(label.text.strip("().-–:"))
@@ -362,6 +378,10 @@ class _Reader:
                 groups[tuple(above), entry.task, entry.number].append(replace(entry, fields=[text], cells=[cell]))
         for (headings, _, _), entries in groups.items():
             entries.sort(key=lambda entry: entry.cells[0].x0)
+            if len(entries) > len(headings):
+                # The table has other columns too.
+                under = [e for e in entries if any(distance(h.cell, e.cells[0]) < 1 for h in headings)]
+                entries[:] = under if len(under) == len(headings) else entries
             for at, entry in enumerate(entries):
                 cell, complete = entry.cells[0], len(entries) == len(headings)
                 heading = headings[at] if complete else min(headings, key=lambda other: distance(other.cell, cell))

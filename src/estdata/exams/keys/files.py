@@ -22,6 +22,7 @@ from estdata.exams.keys.spelt_rows import (
     halves_stacked,
     parts_numbered,
     without_closing_numbers,
+    without_column_numbers,
     without_ornaments,
 )
 from estdata.exams.keys.tokens import DASHES, LETTER, number_of, rows_of_grid, tokenised
@@ -90,7 +91,7 @@ def entries_of(
 ) -> list[Entry]:
     """Letters with no numbers are a key only if there is exactly one for each question."""
     letters = [(row, word) for row in rows if all(LETTER.fullmatch(w.text) for w in row.words) for word in row.words]
-    spelt = halves_stacked(ranges_spelt_out(without_closing_numbers(without_ornaments(rows))))
+    spelt = halves_stacked(ranges_spelt_out(without_closing_numbers(without_ornaments(without_column_numbers(rows)))))
     spelt = parts_numbered(verdicts_as_letters(spelt, language))
     entries = read_entries(top_aligned(versions_stacked(spelt, language)), language, wanted, Statements(drafts))
     if not letters:

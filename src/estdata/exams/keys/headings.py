@@ -79,7 +79,8 @@ def _over_columns_of_letters(rows: Sequence[Line], language: Language) -> dict[L
         if len(row.words) < 2 or not number_of(below[0].words[0].text) or (has_corner and number_of(row.words[0].text)):
             continue
         names = row.cells(0.9)[has_corner:]
-        are_letters = all(len(own.words) == len(names) + 1 and all(map(is_letter, own.words[1:])) for own in below)
+        odd = sum(not is_letter(word) for own in below for word in own.words[1:])
+        are_letters = odd < 3 and all(len(own.words) == len(names) + 1 for own in below)
         varies = len({own.text.partition(" ")[2] for own in below}) > 2
         if len(names) > 1 and are_letters and varies and not any(role_of(name, language) for name in names):
             found[row] = [Heading(name, Variant("", plain_name(name.text))) for name in names]
@@ -113,7 +114,11 @@ def _named(row: Line, language: Language) -> list[Heading]:
             return apart
     if _numbers_questions(row, language):
         return []
-    if len(cells) > 4 and len(cells[0].words) > 1 and all(cell.text.isdecimal() for cell in cells[1:]):
+    if (
+        len(cells) > 4
+        and len(cells[0].words) > 1
+        and all(cell.text.isdecimal() or len(cell.text) == 1 for cell in cells[1:])
+    ):
         return _named(cells[0], language)  # the rest are its answers
     headings = []
     for variant, start, end in variants_in(row.text, language):

@@ -90,8 +90,25 @@ def halves_stacked(rows: Sequence[Line]) -> list[Line]:
 
 def _is_numbers_with_letters(row: Line, width: int) -> bool:
     return len(row.words) % width == 0 and all(
-        is_letter(word) if at % width else number_of(word.text) for at, word in enumerate(row.words)
+        _is_an_answer(word) if at % width else number_of(word.text) for at, word in enumerate(row.words)
     )
+
+
+def _is_an_answer(word: Word) -> bool:
+    """A word among a table's letters says that the question is annulled."""
+    return is_letter(word) or (word.text.isalpha() and len(word.text) > 5)
+
+
+def without_column_numbers(rows: Sequence[Line]) -> list[Line]:
+    """A table may number its columns in a row under their headings, above its own row 1."""
+    numbering = {
+        row
+        for at, row in enumerate(rows)
+        if len(row.words) > 2 and row.text == " ".join(map(str, range(1, len(row.words) + 1)))
+        if [own.words[0].text.rstrip(".") for own in rows[at + 1 : at + 6] if distance(own.words[0], row.words[0]) < 2]
+        == list("12345")
+    }
+    return [row for row in rows if row not in numbering]
 
 
 def parts_numbered(rows: Sequence[Line]) -> list[Line]:

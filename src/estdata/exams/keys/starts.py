@@ -76,8 +76,12 @@ class Starts:
     def _is_answer(self, word: Word) -> bool:
         return is_letter(word) or self.language.means(word.text, "true", "false", "annulled")
 
+    def _leads_in(self, word: Word) -> bool:
+        return len(word.text) > 5 and self.language.means(word.text, "answer") and not self._is_answer(word)
+
     def _is_answered(self, words: Sequence[Word], at: int) -> bool:
-        following = next((word for word in words[at + 1 : at + 3] if word.text not in DASHES), None)
+        after = (word for word in words[at + 1 : at + 3] if word.text not in DASHES)
+        following = next((word for word in after if not self._leads_in(word)), None)
         return following is not None and self._is_answer(following)
 
     def _skips_a_cell(self, words: Sequence[Word], at: int) -> bool:
@@ -117,6 +121,14 @@ class Starts:
         in_a_sentence = at - previous > 6 and words[at - 1].text.isalpha() and not answered
         if at + 1 == len(words) or word.text.endswith(".0") or in_a_sentence:
             return False
+        before = words[at - 1]
+        if (
+            words[at + 1].glued
+            and len(before.text) > 3
+            and before.text.istitle()
+            and word.x0 - before.x1 < word.size / 2
+        ):
+            return self.language.means(before.text, "question", "number")  # or else a code, as in `Lesson 5C`
         if not next_in_turn:
             # A syllabus code such as `B 5.9` may stand between the number and its answer.
             is_alike = numbers[at].count(".") == numbers[previous].count(".")

@@ -40,6 +40,7 @@ class Stretch:
                 text.write("\t" * (at > 0))
                 self._write(cell, text)
             goes_on = below and not row.ruled and not below.ruled and _is_full(row.cells[-1].lines[0])
+            goes_on = goes_on and below and not _are_aligned(row, below)
             text.write(_WRAP if goes_on else "\n")
         self.text = text.getvalue()
 
@@ -264,6 +265,13 @@ def _is_reprint(way: dict[Draft, Answer]) -> bool:
 
 def _is_full(line: Line) -> bool:
     return line.x1 > 0.72 * line.page.width > 0
+
+
+def _are_aligned(row: Row, below: Row) -> bool:
+    """Whether they are rows of one table, whose last cell does not go on in the next row's first."""
+    return 1 < len(row.cells) == len(below.cells) and all(
+        a.x0 < b.x1 and b.x0 < a.x1 for a, b in zip(row.cells, below.cells, strict=True)
+    )
 
 
 def _label(prefix: str, names: Sequence[str]) -> re.Pattern[str]:

@@ -1,5 +1,6 @@
-"""Keys with a column for each option, in which a row calls one of them true or fills one box."""
+"""Keys with a column for each option, in which a row calls one of them true, fills its box or scores it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -36,12 +37,21 @@ def _read_row(row: Line, header: Line, letters: list[Word], language: Language) 
     reach = (letters[1].x0 - letters[0].x0) / 2
     cells = {word: home for word, home in homes.items() if home in letters and distance(home, word) < reach}
     number = next((word for word in row.words if word not in cells and number_of(word.text)), None)
-    verdicts = {word: _verdict(word.text, language) for word in cells}
+    verdicts = _by_score(list(cells)) or {word: _verdict(word.text, language) for word in cells}
     if number is None or len(cells) < 3 or None in verdicts.values():
         return None
     chosen = sorted(_name(cells[word]) for word, is_true in verdicts.items() if is_true)
     x = number.x1 + 2 * row.size
     return row.part([number, replace(number, text=",".join(chosen) or "?", x0=x, x1=x + row.size)])
+
+
+def _by_score(cells: list[Word]) -> dict[Word, bool | None]:
+    """Each option's share of the candidates, with a star at the right one; or its points, which the others lose."""
+    if not all(re.fullmatch(r"[*+−–-]?\d{1,3}(?:[.,]\d+)?%?\*?", word.text) for word in cells):
+        return {}
+    if any("*" in word.text for word in cells):
+        return {word: "*" in word.text for word in cells}
+    return {word: word.text[0] not in "−–-" for word in cells} if any(w.text[0] in "−–-" for w in cells) else {}
 
 
 def _verdict(text: str, language: Language) -> bool | None:

@@ -1,0 +1,166 @@
+"""Keys that hold several papers' lists, or give their letters in a roundabout way."""
+
+import pytest
+
+from estdata.exams.read import read_paper
+from tests.exams.test_key_notes import ANSWERS, LETTERS, LIST, TWELVE
+from tests.exams.test_more_layouts import is_clean
+from tests.support.pages import CAPITALS, answers, codes, make_pdf, read, write
+
+OTHER = [f"{number}. {letter}" for number, letter in enumerate(LETTERS[::-1], 1)]
+
+
+def is_read(reading):
+    return answers(reading) == ANSWERS and is_clean(reading)
+
+
+@pytest.mark.parametrize(
+    ("other", "own", "header"),
+    [
+        ("7. klass", "8. klass", "Piirkonnavoor, 8. klass"),
+        ("Klassid 3 ja 4", "Klassid 5 ja 6", "Klassid 5 ja 6"),
+        ("Eesti keel (12 punkti)", "Matemaatika (24 punkti)", "MATEMAATIKA"),
+    ],
+)
+@pytest.mark.parametrize("side_by_side", [False, True])
+def test_the_list_whose_title_the_paper_carries(tmp_path, other, own, header, side_by_side):
+    lists = [other, *OTHER], [own, *LIST]
+    rows = [f"{a}\t\t{b}" for a, b in zip(*lists, strict=True)] if side_by_side else [*lists[0], "", *lists[1]]
+    assert is_read(read(tmp_path, [header, *TWELVE], key=["*Ühiskatsete vastused", "", *rows]))
+
+
+@pytest.mark.parametrize("header", ["Ühiskatsed 2024", "Eesti Vabariigi ajalugu", "Eesti keel ja matemaatika"])
+def test_no_list_is_picked_unless_exactly_one_title_is_the_papers(tmp_path, header):
+    key = ["Ühiskatsed 2024", "Eesti keel", *OTHER, "Kokku 12 punkti", "Matemaatika", *LIST]
+    assert all(codes(read(tmp_path, [header, *TWELVE], key=key)))
+
+
+def test_a_lists_number_from_the_curator_but_not_from_a_page_number(tmp_path):
+    key = ["Testi kood 01", *OTHER, "", "Testi kood 02", *LIST]
+    assert is_read(read(tmp_path, TWELVE, key=key, variant="02"))
+    assert all(codes(read(tmp_path, ["Sisseastumiskatse", "1", "", *TWELVE], key=key)))
+
+
+def listed(letter):
+    return ", ".join(str(at) for at, own in enumerate(LETTERS, 1) if own == letter)
+
+
+KEYS = {
+    "by letter": [f"{letter}\t{listed(letter)}" for letter in "ABC"],
+    "ranges with dots": [f"{at + 1}.–{at + 4}.\t{', '.join(LETTERS[at : at + 4])}" for at in (0, 4, 8)],
+    "solutions": [
+        line
+        for at, letter in enumerate(LETTERS, 1)
+        for line in (f"{at}. Saame {at} + 2 = {at + 2}. Valik C tuleb kontrollida. Vastus:", f"({letter}).")
+    ],
+    "numbered columns": [
+        "Nr\tTeema\tVastus\tPunktid",
+        "1\t2\t3\t4",
+        *(f"{at}\t{at % 3 + 1}.2\t{ANSWERS[at - 1] + 1}\t1" for at in range(1, 13)),
+    ],
+    "scores": [
+        "Nr\tA\tB\tC",
+        *("\t".join([str(at), *("+3" if x == own else "-1" for x in "ABC")]) for at, own in enumerate(LETTERS, 1)),
+    ],
+    "shares": [
+        "Nr\tA\tB\tC",
+        *("\t".join([str(at), *("56*" if x == own else "22" for x in "ABC")]) for at, own in enumerate(LETTERS, 1)),
+    ],
+    "two in a row": [f"{at}\tVastus {LETTERS[at - 1]}\t{at + 1}\tVastus {LETTERS[at]}" for at in range(1, 13, 2)],
+}
+
+
+@pytest.mark.parametrize("form", KEYS)
+def test_a_roundabout_form(tmp_path, form):
+    assert is_read(read(tmp_path, TWELVE, key=KEYS[form]))
+
+
+def test_letters_with_their_numbers_in_a_typed_key(tmp_path):
+    assert is_read(read(tmp_path, TWELVE, key="\n".join(f"{letter}: {listed(letter)}" for letter in "ABC")))
+
+
+def test_two_versions_solutions_are_not_read_as_one(tmp_path):
+    solutions = [
+        f"{at}. Kontrollides selgub, et sobib vastus {x}."
+        for own in (LETTERS[::-1], LETTERS)
+        for at, x in enumerate(own, 1)
+    ]
+    assert all(codes(read(tmp_path, TWELVE, key=solutions)))
+
+
+def test_a_lessons_code_is_no_entry(tmp_path):
+    order = [3, 5, 9, 12, 4, 10, 11, 6, 7, 8, 1, 2]
+    key = ["Nr\tVastus\tKorda", *(f"{at}\t{LETTERS[at - 1]}\tTund {5 if at == 4 else 20}C" for at in order)]
+    assert answers(read(tmp_path, TWELVE, key=key)) == ANSWERS
+
+
+def table(path, rows, step=34):
+    def draw(page):
+        for at, (name, *cells) in enumerate(rows):
+            for x, text in [(30, name), *((110 + step * place, cell) for place, cell in enumerate(cells))]:
+                write(page, x, 100 + 16 * at, text)
+
+    return make_pdf(path, [], draw=draw)
+
+
+NUMBERS = [str(at) for at in range(1, 13)]
+
+
+def test_a_row_for_each_version_with_its_numeral_first(tmp_path):
+    rows = [["Küsimus", *NUMBERS], ["I variant", *LETTERS[::-1]], ["II variant", *LETTERS]]
+    paper, key = make_pdf(tmp_path / "paper.pdf", TWELVE), table(tmp_path / "key.pdf", rows)
+    assert is_read(read_paper(paper, key, variant="II variant").reading())
+
+
+def test_a_column_for_the_total_and_a_sentence_under_the_table(tmp_path):
+    rows = [["Ül", *NUMBERS, "Kokku"], ["Vast.", *LETTERS], ["Punktid", *"1" * 12, "12"]]
+    assert is_read(read_paper(make_pdf(tmp_path / "paper.pdf", TWELVE), table(tmp_path / "key.pdf", rows)).reading())
+
+
+def test_all_options_again_with_one_in_bold(tmp_path):
+    def draw(page):
+        for at, own in enumerate(LETTERS):
+            write(page, 50, 100 + 16 * at, f"{at + 1}.")
+            for place, letter in enumerate("ABC"):
+                text, font = f"{letter.lower()}) {90 + at + place}", "hebo" if letter == own else "helv"
+                write(page, 90 + 80 * place, 100 + 16 * at, text, font=font)
+
+    key = make_pdf(tmp_path / "key.pdf", [], draw=draw)
+    assert is_read(read_paper(make_pdf(tmp_path / "paper.pdf", TWELVE), key).reading())
+
+
+def test_versions_columns_among_other_letters(tmp_path):
+    rows = [f"{at}\t{'BCD'[at % 3]}\t{LETTERS[-at]}\t{LETTERS[at - 1]}" for at in range(1, 13)]
+    key = ["Nr\tTase", "\t\tRühm A\tRühm B", *rows]
+    assert is_read(read(tmp_path, ["Rühm B", *TWELVE], key=key))
+
+
+def test_each_tasks_letters_under_the_versions_names(tmp_path):
+    rows = (
+        (f"*Ülesanne {at}", "Lahendus: versioon X\t\tLahendus: versioon Y", f"C\t\t{x}")
+        for at, x in enumerate(LETTERS, 1)
+    )
+    assert is_read(read(tmp_path, ["Versioon Y", *TWELVE], key=[line for own in rows for line in own]))
+
+
+def test_a_last_question_about_a_key_heads_no_key(tmp_path):
+    paper = [*CAPITALS[:8], "*3. Milleks on andmebaasi tabelis võti vajalik:", *CAPITALS[9:12]]
+    assert answers(read(tmp_path, paper, key=["1. B", "2. A", "3. C"])) == [1, 0, 2]
+
+
+def test_questions_under_a_heading_that_names_a_key_are_reported(tmp_path):
+    paper = [*CAPITALS[:8], "", "*Võti ja lukk", *CAPITALS[8:12]]
+    assert "unread-ending" in [notice.code for notice in read(tmp_path, paper, key=["1. B", "2. A"]).notices]
+
+
+def test_a_star_before_a_number_and_a_letter_that_closes_a_bracket(tmp_path):
+    options = ["A) üks\tB) kaks\tC) kolm", "D) neli\tE) viis"]
+    paper = ["1. Mitu on jõgesid?", *options, "★ 2. Kas väited kehtivad (T või F) igal ajal?", *options]
+    reading = read(tmp_path, paper, key=["1. B", "2. E"])
+    assert (answers(reading), is_clean(reading)) == ([1, 4], True)
+    assert reading.candidates[1].content.question == "Kas väited kehtivad (T või F) igal ajal?"
+
+
+def test_a_tally_of_marks_after_the_last_option(tmp_path):
+    paper = [*CAPITALS[:11], f"{CAPITALS[11]}\t\t\t\t(3 x 2) (6)"]
+    assert "(" not in read(tmp_path, paper).candidates[2].content.options[2]
