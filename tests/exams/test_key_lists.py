@@ -5,7 +5,7 @@ import pytest
 from estdata.exams.read import read_paper
 from tests.exams.test_key_notes import ANSWERS, LETTERS, LIST, TWELVE
 from tests.exams.test_more_layouts import is_clean
-from tests.support.pages import CAPITALS, answers, codes, make_pdf, read, write
+from tests.support.pages import answers, codes, make_pdf, read, write
 
 OTHER = [f"{number}. {letter}" for number, letter in enumerate(LETTERS[::-1], 1)]
 
@@ -143,24 +143,31 @@ def test_each_tasks_letters_under_the_versions_names(tmp_path):
     assert is_read(read(tmp_path, ["Versioon Y", *TWELVE], key=[line for own in rows for line in own]))
 
 
-def test_a_last_question_about_a_key_heads_no_key(tmp_path):
-    paper = [*CAPITALS[:8], "*3. Milleks on andmebaasi tabelis võti vajalik:", *CAPITALS[9:12]]
-    assert answers(read(tmp_path, paper, key=["1. B", "2. A", "3. C"])) == [1, 0, 2]
+def test_explanations_of_the_right_and_the_wrong_options(tmp_path):
+    key = []
+    for at, own in enumerate(LETTERS, 1):
+        first, last = (letter for letter in "ABC" if letter != own)
+        key += [
+            f"*QUESTION {at}",
+            f"Choice {own} is the best answer because it is the one that the text of the paper bears out.",
+        ]
+        key += [f"Choice {last} is incorrect."] if at % 2 else [f"Choice {first} is not correct."]
+    assert is_read(read(tmp_path, TWELVE, key=key))
 
 
-def test_questions_under_a_heading_that_names_a_key_are_reported(tmp_path):
-    paper = [*CAPITALS[:8], "", "*Võti ja lukk", *CAPITALS[8:12]]
-    assert "unread-ending" in [notice.code for notice in read(tmp_path, paper, key=["1. B", "2. A"]).notices]
+def test_an_entry_that_only_rules_an_option_out(tmp_path):
+    key = [f"{at}. Choice {letter} is incorrect." for at, letter in enumerate(LETTERS, 1)]
+    assert all(codes(read(tmp_path, TWELVE, key=key)))
 
 
-def test_a_star_before_a_number_and_a_letter_that_closes_a_bracket(tmp_path):
-    options = ["A) üks\tB) kaks\tC) kolm", "D) neli\tE) viis"]
-    paper = ["1. Mitu on jõgesid?", *options, "★ 2. Kas väited kehtivad (T või F) igal ajal?", *options]
-    reading = read(tmp_path, paper, key=["1. B", "2. E"])
-    assert (answers(reading), is_clean(reading)) == ([1, 4], True)
-    assert reading.candidates[1].content.question == "Kas väited kehtivad (T või F) igal ajal?"
+@pytest.mark.parametrize(("letters", "flags"), [("CCCCCCBCCCCC", ["key-doubt"]), ("CCACCCBCCBCA", []), ("A" * 12, [])])
+def test_one_option_that_is_nearly_always_the_answer(tmp_path, letters, flags):
+    key = [f"{at}. {letter}" for at, letter in enumerate(letters, 1)]
+    assert codes(read(tmp_path, TWELVE, key=key)) == [flags] * 12
 
 
-def test_a_tally_of_marks_after_the_last_option(tmp_path):
-    paper = [*CAPITALS[:11], f"{CAPITALS[11]}\t\t\t\t(3 x 2) (6)"]
-    assert "(" not in read(tmp_path, paper).candidates[2].content.options[2]
+def test_columns_that_are_named_after_the_papers_parts(tmp_path):
+    second = [line.replace("linn", "jõgi") for line in TWELVE]
+    key = ["Nr\tFüüsika\tBioloogia", *(f"{at}\t{LETTERS[-at]}\t{LETTERS[at - 1]}" for at in range(1, 13))]
+    reading = read(tmp_path, ["*Bioloogia", *TWELVE], ["*Füüsika", *second], key=key)
+    assert (answers(reading), is_clean(reading)) == (ANSWERS + ANSWERS[::-1], True)

@@ -38,11 +38,23 @@ def reading_order(pages: Sequence[Page], dividers: Collection[Line] = ()) -> lis
         others = [x for other, x in zip(pages, gutters, strict=True) if x and (other.number - page.number) % 2 == 0]
         others = others or [x for x in gutters if x]
         usual = median(others) if not dividers and others and 3 * sum(map(bool, gutters)) >= len(pages) else None
-        for slot, fragments in _flow(page, own, page.fragments, gutter or usual, usual is not None, ""):
+        for slot, fragments in _by_number(
+            list(_flow(page, own, page.fragments, gutter or usual, usual is not None, ""))
+        ):
             left, right = min([f.x0 for f in fragments]), max([f.x1 for f in fragments])
             columns.append((Column(page, left, right, slot), fragments))
     _even_out([column for column, _ in columns])
     return [line for column, fragments in columns for line in rows_of(fragments, column)]
+
+
+def _by_number(parts: list[tuple[str, list[Line]]]) -> list[tuple[str, list[Line]]]:
+    """A ruled grid with a question in each cell is read across, unless the cells' numbers run down."""
+    if len(parts) < 4 or not all(slot for slot, _ in parts):
+        return parts
+    down = sorted(parts, key=lambda part: part[0])
+    labels = [label_of(min(own, key=lambda f: (round(f.base), f.x0)).words[0].text) for _, own in down]
+    numbers = [int(label.name) for label in labels if label and label.kind == "digit"]
+    return down if len(numbers) == len(parts) and all(b == a + 1 for a, b in pairwise(numbers)) else parts
 
 
 def _flow(

@@ -161,7 +161,8 @@ def _place_by_words(lines: list[Json], words: Iterator[tuple[Any, ...]]) -> bool
     for line in lines:
         rest, right = "", 0.0
         for span in line["spans"]:
-            span["pieces"] = pieces = []
+            pieces: list[tuple[str, float, float]] = []
+            span["pieces"] = pieces
             texts = span["text"].split()
             if len(line["spans"]) == 1:
                 # Most lines are one span, whose words need no matching up.

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, repeat
+from math import comb
 
 from estdata.exams.draft import Draft
 from estdata.exams.keys.assign import has_letter
@@ -84,6 +85,7 @@ def settle_answers(drafts: Sequence[Draft], lookup: Lookup, language: Language) 
     _flag_lost_options(drafts, lookup)
     _flag_first_options(lookup)
     _flag_unused_option(lookup)
+    _flag_favourite(lookup)
 
 
 def _flag_unused_option(lookup: Lookup) -> None:
@@ -96,6 +98,20 @@ def _flag_unused_option(lookup: Lookup) -> None:
             for draft in own:
                 draft.flag(
                     "key-doubt", f"Option {never} is never the answer; another column of the key may have been read."
+                )
+
+
+def _flag_favourite(lookup: Lookup) -> None:
+    """One option that is nearly always the answer is more likely a misread key than a setter's habit."""
+    own = [draft for draft in lookup.meanings if len(draft.options) > 2 and draft.answer is not None]
+    for answer, count in Counter(draft.answer or 0 for draft in own).most_common(1):
+        size = min(len(draft.options) for draft in own)
+        ways = sum(comb(len(own), k) * (size - 1) ** (len(own) - k) for k in range(count, len(own) + 1))
+        is_master_copy = answer == 0 and count == len(own)
+        if count > 0.6 * len(own) and ways / size ** (len(own) - 1) < CHANCE / 2 and not is_master_copy:
+            for draft in own:
+                draft.flag(
+                    "key-doubt", f"Option {answer + 1} is the answer {count} times in {len(own)}; check the key."
                 )
 
 

@@ -193,7 +193,7 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
 
 def _is_a_stroke(rule: Shape, column: Column, lines: Sequence[Line], markers: Collection[Word]) -> bool:
     """An upright line between a question and its options, with no text beside it, is of a picture that is all lines."""
-    if not markers or not 10 < rule.y1 - rule.y0 < 200 or not column.left + 10 < rule.x0 < column.right - 10:
+    if not markers or not 10 < rule.y1 - rule.y0 < 200 or rule.x0 < column.left + 10:
         return False
     own = [line for line in lines if line.column is column]
     below = next((at for at, line in enumerate(own) if line.bottom > rule.y0), 0)

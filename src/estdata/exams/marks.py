@@ -106,7 +106,8 @@ def marked_answers(drafts: Sequence[Draft]) -> dict[Draft, list[int]]:
         # Bold type is common, and stripes or frames always fall on the same options.
         # One look in a list that may be no question at all is no evidence either.
         needed = 2 if "bold" in str(feature) or all(draft.tentative for draft in some) else 1
-        varies = len(set(single)) > 1 or len(single) < 4 or feature == "tick"
+        is_always_last = all(found == [len(draft.options) - 1] for draft, found in some.items())
+        varies = (len(set(single)) > 1 and not is_always_last) or len(single) < 4 or feature == "tick"
         enough = len(single) >= max(needed, 0.5 * by_letter) or (feature == "tick" and single)
         if not enough and "colour" in str(feature) and len(single) > 2 and len(set(single)) > 1:
             # One task may be marked in a way of its own.

@@ -25,6 +25,7 @@ from estdata.exams.keys.gathered import letters_spread, marked_options_named
 from estdata.exams.keys.in_turn import MIN_LIST
 from estdata.exams.keys.lookup import Lookup, look_up
 from estdata.exams.keys.meaning import Meaning
+from estdata.exams.keys.named_parts import look_up_parts, parts_named
 from estdata.exams.keys.newspaper import columns_stacked
 from estdata.exams.keys.solutions import look_up_solutions
 from estdata.exams.keys.spelt_rows import leaders_followed, tasks_stacked
@@ -135,7 +136,7 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
 def _parts_headings(pages: Sequence[Page], language: Language) -> set[str]:
     """`Part 2` may open page 2 and `Part 3` page 3, as a page number would; a running header comes more often."""
     heading = re.compile(rf"{language.pattern('part')} \d|\d\.? {language.pattern('part')}")
-    bold = (f.text for page in pages for f in page.fragments if 1 < len(f.words) < 5 and f.bold)
+    bold = (f.text for page in pages for f in page.fragments if 1 < len(f.words) < 7 and f.words[1].style.bold)
     return {text for text, count in Counter(filter(heading.search, bold)).items() if count == 1}
 
 
@@ -163,6 +164,9 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
         and (named := version_in_common(paper.headers, texts, language))
     ):
         lookup = max(lookup, look_up_version(named), key=_answered)
+    if not variant and lookup.problem and (parts := parts_named(paper.drafts, paper.layout.lines, lookup.offered)):
+        lookup = look_up_parts(parts, entries_of(views[0], paper.drafts, language, wanted), language)
+        doubt_amended(lookup, paper.drafts, views[0], language)
     if key is None and (lookup.entries or lookup.problem):
         key_lines = set(paper.key_lines)
         paper.drafts = [draft for draft in paper.drafts if _is_sure(draft, lookup) or draft.lines[0] not in key_lines]

@@ -41,7 +41,7 @@ def doubt_amended(lookup: Lookup, drafts: Sequence[Draft], rows: Sequence[Line],
     for hint in (*hints, reader.in_rows(free), reader.beside_entries(rows) if len(lookup.offered) < 2 else {}):
         notes = hint | notes if len(hint) <= max(2, FEW * len(answered)) else notes
     doubts = {draft: f"The key has a note on this question: {note[:90]!r}." for draft, note in notes.items()}
-    for draft, doubt in (_odd_looks(answered) | doubts).items():
+    for draft, doubt in (_odd_looks(answered) | reader.denied() | doubts).items():
         lookup.meanings[draft].doubt = lookup.meanings[draft].doubt or doubt
 
 
@@ -112,6 +112,19 @@ class _NoteReader:
         are_rare = len(remarks) <= FEW * len(self.answered)
         return {
             d: text for d, text in remarks.items() if self._changes(text) or (are_rare and self._names_another(text, d))
+        }
+
+    def denied(self) -> _Notes:
+        """An entry such as `D is not correct` names a letter, but no answer."""
+        denial = re.compile(
+            rf"(?<!\w)([A-HА-Е])\)? (?:[a-zа-я]{{1,4}} )?(?={self.language.pattern('denial')})(?![A-ZА-Я])"
+        )
+        texts = ((draft, " ".join(entry.fields)) for draft, entry in self.answered.items())
+        return {
+            draft: f"The key may only say that this option is wrong: {text[:60]!r}."
+            for draft, text in texts
+            if len(text) > 4 and (match := denial.search(text)) and fold_letters(match[1]) == self.letters[draft]
+            if not any(option.text[:8] == text[match.end(1) :].lstrip(") ")[:8] for option in draft.options)
         }
 
     def _changes(self, text: str) -> bool:

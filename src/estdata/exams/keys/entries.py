@@ -275,7 +275,7 @@ class _Reader:
                 named = next(variants_in(cell.text, self.language), None)
                 entry.variant = named[0] if named else Variant("", plain_name(cell.text))
         if not starts and words and self.entries:
-            self._answer_on_its_own_line(row.part(words))
+            self._answer_on_its_own_line(row.part(words), self.rows[at - 1])
         return 1
 
     def _read_grouped(self, row: Line, at: int) -> bool:
@@ -355,8 +355,8 @@ class _Reader:
         self.entries.append(entry)
         return entry
 
-    def _answer_on_its_own_line(self, row: Line) -> None:
-        entry = self.entries[-1]
+    def _answer_on_its_own_line(self, row: Line, above: Line) -> None:
+        entry, is_past_prose = self.entries[-1], len(above.words) >= 12
         stated = re.search(
             rf"(?:^|(?<=\. )){self.language.pattern('answer')}(?: \w{{2,3}})?\s*[:=–-]?\s*(\S.*)", row.text
         )
@@ -367,7 +367,7 @@ class _Reader:
             entry.fields, entry.cells = [stated[1]], [row]
         elif not entry.fields and self.header.cells and row.text in CROSSES:
             entry.fields, entry.cells = [self.header.field(row)], [row]
-        elif stood_alone and len(row.words) < 12 and entry.row and entry.row.page is row.page:
+        elif stood_alone and len(row.words) < 12 and entry.row and entry.row.page is row.page and not is_past_prose:
             entry.fields, entry.cells = [row.text], [row]
 
     def _by_version(self) -> list[Entry]:

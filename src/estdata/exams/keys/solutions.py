@@ -16,6 +16,9 @@ def look_up_solutions(rows: Sequence[Line], drafts: Sequence[Draft], language: L
     stated = re.compile(
         rf"{language.pattern('answer')}\s?[:=–-]?\s\(?([A-HА-Еa-h])(?:\)|[.,]|$)(?! ?{language.pattern('conjunction')})"
         r"(?! ?\(?[A-Ha-h][).,]?(?: |$))"
+        # Or the other way round: `Choice A is the best answer`.
+        rf"|{language.pattern('option', 'answer', 'variant')} \(?([A-HА-Е])\)?"
+        rf"(?: (?!{language.pattern('denial')})[^\W\d]+){{1,3}}? {language.pattern('answer', 'true')}"
     )
     numbered = [draft for draft in drafts if draft.number]
     solutions = _solutions(rows, numbered, language)
@@ -25,7 +28,11 @@ def look_up_solutions(rows: Sequence[Line], drafts: Sequence[Draft], language: L
     if len(stated.findall(" ".join(row.text for row in rows))) > 1.2 * len(numbered):
         return lookup
     for draft, matches in found.items():
-        if len(letters := {match[1] for match in matches}) == 1 and draft.options and draft.options[0].label:
+        if (
+            len(letters := {match[1] or match[2] for match in matches}) == 1
+            and draft.options
+            and draft.options[0].label
+        ):
             own, letter = solutions[draft], letters.pop()
             if meaning := meaning_of(letter, draft.options, language):
                 cells = [row for row in own if row.page is own[0].page]

@@ -36,10 +36,16 @@ def pick_by_title(
     if len(named) != 1:
         return None
     versions = [Variant("", f"list {at + 1}") for at in range(len(lists))]
-    tagged = [replace(entry, variant=version, task=None) for own, version in zip(lists, versions, strict=True) for entry in own]
+    tagged = [
+        replace(entry, variant=version, task=None)
+        for own, version in zip(lists, versions, strict=True)
+        for entry in own
+    ]
     chosen = lists[named[0]]
     inside = entries[entries.index(chosen[0]) : entries.index(chosen[-1])]
-    return tagged + [replace(e, variant=versions[named[0]], task=None) for e in inside if e not in chosen], versions[named[0]]
+    return tagged + [replace(e, variant=versions[named[0]], task=None) for e in inside if e not in chosen], versions[
+        named[0]
+    ]
 
 
 def _headings(own: list[Entry], lists: list[list[Entry]], rows: Sequence[Line]) -> Iterator[_Words]:

@@ -125,5 +125,8 @@ def _bank_words(line: Line) -> list[str]:
         if len(cells) > 1 and text == line.text
         else words
     )
-    is_sentence = len(words) == 1 and text.endswith(".")
+    # A justified line's spaces may be as wide as a bank's.
+    is_sentence = text.endswith(".") and (
+        len(words) == 1 or (text[0].isupper() and len(words) == len(line.words) > 5 and not re.search("[,;•·|/]", text))
+    )
     return words if not is_sentence and all(0 < len(word.split()) <= 3 for word in words) else []

@@ -32,6 +32,7 @@ _CHOICE = r"(?:[A-Ea-e]\)? )?[^\W\d_]+(?:-[^\W\d_]+)?"
 _CHOICES_IN_PLACE = re.compile(rf"(\(\d{{1,2}}\)) ({_CHOICE}(?: ?/ ?{_CHOICE})+)")
 _BARE_CHOICES = re.compile(r"[^\W\d_]{2,}(?: ?/ ?[^\W\d_]{2,})+")
 _BRACKET_IN_PLACE = re.compile(r"(?<!\S)(?<![_…]\s)(?<!\.\.\s)\(?(\d{1,2})\)\s(?=\([^()]+[/,][^()]+\))")
+_LETTERED_BRACKET = re.compile(r"[(\[][Aa][.)] [^()\[\]]+ [Bb][.)] ")
 _INLINE_OPTIONS = re.compile(rf"\s*{IN_BRACKETS}")
 
 
@@ -47,7 +48,7 @@ def read_gap_text(task: Task) -> TaskReading | None:
     # Options numbered (1), (2) look like gaps.
     if any(run.style.wrapper == "()" and run.style.kind == "digit" for run in layout.runs_in(task.span)):
         return None
-    has_one_list = len(layout.runs_in(task.span)) <= 1
+    has_one_list = len(layout.runs_in(task.span)) <= 1 and len(_LETTERED_BRACKET.findall(text)) < 2
     return _with_plain_rows(task) or (read_text_with_bank(task) if has_one_list else None) or _with_inline_options(task)
 
 
@@ -215,5 +216,5 @@ def _with_brackets(task: Task, found: tuple[GapText, str] | None) -> TaskReading
     drafts = gap_drafts(text, found[1], options, lines)
     for draft in drafts:
         # `(minema, meie)` may be a hint for an open gap; only the key can tell.
-        draft.tentative = not any(bracket and "/" in bracket[1] for bracket in brackets)
+        draft.tentative = not any(b and ("/" in b[1] or _LETTERED_BRACKET.search(b[0])) for b in brackets)
     return TaskReading(drafts, task.span.start, task.span.stop)

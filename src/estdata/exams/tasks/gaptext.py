@@ -29,7 +29,7 @@ GAP_FORMS = [
     )
 ]
 _INSIDE = r"(?:[^()\[\]]|(?<=\b[a-eA-E])\))"
-IN_BRACKETS = rf"[(\[](?={_INSIDE}*?[/|;,])({_INSIDE}+)[)\]]"
+IN_BRACKETS = rf"[(\[](?={_INSIDE}*?[/|;,]|[Aa][.)] {_INSIDE}+? [Bb][.)] )({_INSIDE}+)[)\]]"
 _RAISED_NUMBER = re.compile(r"(?<=__|\.\.|……) ?⁽?([⁰¹²³⁴-⁹]{1,2})⁾?| ⁽?([⁰¹²³⁴-⁹]{1,2})⁾?(?= ?(?:__|\.\.|……))")
 UNNUMBERED = re.compile(BLANK_LINE)
 _CAPITALS = "".join(filter(str.isupper, map(chr, range(0x530))))
@@ -155,7 +155,7 @@ def without_grids(lines: Sequence[Line]) -> list[Line]:
 
 def bracketed_options(text: str) -> list[Option]:
     """The choices in a bracket, parted by the first of these signs that it has, without any letters."""
-    sign = next(sign for sign in "/|;," if sign in text)
-    choices = [choice.split() for choice in text.split(sign)]
+    sign = next((sign for sign in "/|;," if sign in text), None)
+    choices = [choice.split() for choice in (text.split(sign) if sign else re.split(r"\s(?=[B-Eb-e][.)]\s)", text))]
     lettered = all(len(words) > 1 and label_of(words[0]) for words in choices)
     return [Option("", " ".join(words[lettered:])) for words in choices]

@@ -1,0 +1,84 @@
+"""Where a question, a task or the paper itself begins and ends."""
+
+import pytest
+
+from tests.exams.test_key_notes import ANSWERS, LIST, TWELVE
+from tests.exams.test_more_layouts import is_clean
+from tests.support.pages import CAPITALS, answers, codes, read, write
+
+
+def test_a_last_question_about_a_key_heads_no_key(tmp_path):
+    paper = [*CAPITALS[:8], "*3. Milleks on andmebaasi tabelis võti vajalik:", *CAPITALS[9:12]]
+    assert answers(read(tmp_path, paper, key=["1. B", "2. A", "3. C"])) == [1, 0, 2]
+
+
+def test_questions_under_a_heading_that_names_a_key_are_reported(tmp_path):
+    paper = [*CAPITALS[:8], "", "*Võti ja lukk", *CAPITALS[8:12]]
+    assert "unread-ending" in [notice.code for notice in read(tmp_path, paper, key=["1. B", "2. A"]).notices]
+
+
+def test_a_star_before_a_number_and_a_letter_that_closes_a_bracket(tmp_path):
+    options = ["A) üks\tB) kaks\tC) kolm", "D) neli\tE) viis"]
+    paper = ["1. Mitu on jõgesid?", *options, "★ 2. Kas väited kehtivad (T või F) igal ajal?", *options]
+    reading = read(tmp_path, paper, key=["1. B", "2. E"])
+    assert (answers(reading), is_clean(reading)) == ([1, 4], True)
+    assert reading.candidates[1].content.question == "Kas väited kehtivad (T või F) igal ajal?"
+
+
+def test_a_tally_of_marks_after_the_last_option(tmp_path):
+    paper = [*CAPITALS[:11], f"{CAPITALS[11]}\t\t\t\t(3 x 2) (6)"]
+    assert "(" not in read(tmp_path, paper).candidates[2].content.options[2]
+
+
+def test_a_text_with_lettered_brackets_after_a_question(tmp_path):
+    text = [
+        "",
+        "*TEKST II",
+        "Vali igasse lünka sobiv sõna.",
+        "Eile käis Mari koos …4… [A. ema B. emaga C. emale] turul. Nad ostsid kaks kilo",
+        "…5… [A. õunu B. õunad C. õuntel] ja natuke mett. Õhtul …6… [A. keeta B. keeda",
+        "C. keetis] pere moosi.",
+    ]
+    reading = read(tmp_path, [*CAPITALS, *text], key=["1. B", "2. A", "3. C", "4. B", "5. A", "6. C"])
+    items = [candidate.content for candidate in reading.candidates]
+    assert [item.options[item.answer] for item in items[2:]] == ["Helsingi", "emaga", "õunu", "keetis"]
+    assert items[3].question.endswith("Eile käis Mari koos [BLANK] turul.")
+    assert "Helsingi" not in items[3].context
+
+
+def test_a_ruled_grid_whose_numbers_run_down(tmp_path):
+    def draw(page):
+        for at in range(6):
+            x, y = 45 + 260 * (at // 3), 90 + 200 * (at % 3)
+            page.draw_rect((x - 8, y - 25, x + 252, y + 175))
+            write(page, x, y, str(at + 1), 18, "hebo")
+            write(page, x, y + 20, f"Milline on selle maa linn number {at + 1}?")
+            for place, text in enumerate(("A) suur", "B) väike", "C) vana")):
+                write(page, x, y + 40 + 18 * place, text)
+
+    reading = read(tmp_path, [], key=LIST[:6], draw=draw)
+    assert [candidate.origin.number for candidate in reading.candidates] == list("123456")
+    assert answers(reading) == ANSWERS[:6]
+
+
+def test_a_picture_of_nothing_but_lines(tmp_path):
+    def draw(page):
+        for start, end in [((150, 125), (186, 125)), ((186, 112), (186, 138)), ((192, 112), (192, 138))]:
+            page.draw_line(start, end)
+
+    paper = ["1. Mis osa see on?", "", "", "", *CAPITALS[1:]]
+    assert codes(read(tmp_path, paper, key=LIST[:3], draw=draw)) == [["picture"], [], []]
+
+
+def test_a_frames_foot_under_the_last_option_is_no_underline(tmp_path):
+    paper, feet = [], []
+    for at in range(6):
+        paper += [TWELVE[2 * at], *["A) suur", "B) väike", "C) vana", "D) uus"][: 3 + at % 2]]
+        feet.append(100 + 16 * (len(paper) - 1) + 1.5)
+    reading = read(tmp_path, paper, key=LIST[:6], draw=lambda page: [page.draw_line((45, y), (500, y)) for y in feet])
+    assert (answers(reading), is_clean(reading)) == (ANSWERS[:6], True)
+
+
+@pytest.mark.parametrize("rest", ["", " Teised vastused on valed."])
+def test_a_catalogue_whose_answer_is_always_the_first(tmp_path, rest):
+    assert answers(read(tmp_path, [f"Selles kogus on õige vastus alati A.{rest}", "", *CAPITALS])) == [0, 0, 0]
