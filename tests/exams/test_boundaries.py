@@ -82,3 +82,23 @@ def test_a_frames_foot_under_the_last_option_is_no_underline(tmp_path):
 @pytest.mark.parametrize("rest", ["", " Teised vastused on valed."])
 def test_a_catalogue_whose_answer_is_always_the_first(tmp_path, rest):
     assert answers(read(tmp_path, [f"Selles kogus on õige vastus alati A.{rest}", "", *CAPITALS])) == [0, 0, 0]
+
+
+def test_an_instruction_for_a_range_goes_with_the_stems_that_ask_nothing(tmp_path):
+    order, options = (
+        "In each of questions 4 to 6, choose the word that is opposite in meaning.",
+        "A) mean\tB) kind\tC) old",
+    )
+    paper = [
+        *CAPITALS,
+        "",
+        order,
+        "",
+        "4. generous",
+        options,
+        "5. The cruel king fled.",
+        options,
+        "6. Which is old?",
+        options,
+    ]
+    assert [c.content.context for c in read(tmp_path, paper, key=LIST[:6]).candidates[3:]] == [order, order, None]

@@ -160,7 +160,9 @@ def test_an_entry_that_only_rules_an_option_out(tmp_path):
     assert all(codes(read(tmp_path, TWELVE, key=key)))
 
 
-@pytest.mark.parametrize(("letters", "flags"), [("CCCCCCBCCCCC", ["key-doubt"]), ("CCACCCBCCBCA", []), ("A" * 12, [])])
+@pytest.mark.parametrize(
+    ("letters", "flags"), [("CCCCCCBCCCCC", ["key-doubt"]), ("CCACCCBCCBCA", []), ("A" * 12, ["key-doubt"])]
+)
 def test_one_option_that_is_nearly_always_the_answer(tmp_path, letters, flags):
     key = [f"{at}. {letter}" for at, letter in enumerate(letters, 1)]
     assert codes(read(tmp_path, TWELVE, key=key)) == [flags] * 12

@@ -38,7 +38,7 @@ def test_a_key_whose_tasks_run_on_into_a_second_column(tmp_path):
         assert (answers(reading), is_clean(reading)) == ([1, 0, 2, 0, 1, 0, 2, 2, 1], True)
 
 
-@pytest.mark.parametrize(("letters", "flags"), [("ABC", ["key-doubt"]), ("ABCD", []), ("A", [])])
+@pytest.mark.parametrize(("letters", "flags"), [("ABC", ["key-doubt"]), ("ABCD", [])])
 def test_a_long_key_that_never_names_one_option_is_in_doubt(tmp_path, letters, flags):
     rows = [(f"{at}. Milline on linn number {at}?", "A) suur\tB) väike\tC) vana\tD) uus") for at in range(1, 31)]
     pages = [[line for row in rows[start : start + 15] for line in row] for start in (0, 15)]

@@ -80,8 +80,10 @@ class Leads:
             lead = _with_given_facts(layout, lead, drafts)
             _put_instruction_first(layout, lead, drafts)
             self._share(lead, range(max(span.start - 1, 0), span.stop), drafts)
+        elif lead.last is not None and lead.announced:
+            self._share(lead, span, drafts)
         elif lead.last is not None:
-            self._share(lead, span, drafts if lead.announced else [])
+            _give_instruction(layout, lead, drafts)
         else:
             is_cover = opens and section.kind == "paper" and not _opens_with_title(layout, lead.passage)
             self._share_by_wording(lead, span, drafts, is_cover)
@@ -229,6 +231,18 @@ def _with_given_facts(layout: Layout, lead: Lead, drafts: Sequence[Draft]) -> Le
     text = layout.text(lead.instruction)
     is_order = is_for_the_candidate(layout, text) or text.endswith(("?", ":", "!"))
     return lead if is_order or any(len(d.question.split()) < 3 for d in drafts) else Lead([], lead.instruction, True)
+
+
+def _give_instruction(layout: Layout, lead: Lead, drafts: Sequence[Draft]) -> None:
+    """Under `In questions 8 to 15, choose the opposite`, a word or a whole sentence asks nothing by itself."""
+    text = layout.one_line(lead.instruction)
+    if not layout.language.mentions(text, "instruction") or is_advice(layout, text):
+        return
+    for draft in drafts:
+        is_whole = draft.question.endswith(".") or 0 < len(draft.question.split()) < 3
+        asks = re.search(rf"[?:]|\.\.\.|…|{BLANK_LINE}", draft.question) or is_instruction(layout, draft.question)
+        if is_whole and not asks:
+            draft.context, draft.shared = text, lead.instruction
 
 
 def _put_instruction_first(layout: Layout, lead: Lead, drafts: Sequence[Draft]) -> None:

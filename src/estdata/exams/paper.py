@@ -16,24 +16,14 @@ from estdata.exams.answers import answer_all_alike, settle_answers, shown_answer
 from estdata.exams.doubts import flag_doubts, flag_running_text, flag_unused_text, numbering_gaps, unread_ending
 from estdata.exams.draft import Draft, notice_about
 from estdata.exams.ending import key_start, without_parts_keys
-from estdata.exams.keys.amendments import doubt_amended
-from estdata.exams.keys.by_task import look_up_by_task, look_up_in_turn
+from estdata.exams.keys.belonging import foreign_sign
 from estdata.exams.keys.entries import Entry
-from estdata.exams.keys.files import Key, document_rows, entries_of, has_spare_letters, page_rows
+from estdata.exams.keys.files import Key, has_spare_letters, page_rows
 from estdata.exams.keys.filled import copied_entry, filled_in
-from estdata.exams.keys.gathered import letters_spread, marked_options_named
-from estdata.exams.keys.in_turn import MIN_LIST
-from estdata.exams.keys.lookup import Lookup, look_up
-from estdata.exams.keys.meaning import Meaning
-from estdata.exams.keys.named_parts import look_up_parts, parts_named
-from estdata.exams.keys.newspaper import columns_stacked
-from estdata.exams.keys.solutions import look_up_solutions
-from estdata.exams.keys.spelt_rows import leaders_followed, tasks_stacked
-from estdata.exams.keys.titles import pick_by_title
-from estdata.exams.keys.variants import Variant, paper_variants, parse_variant, versions_named_in
-from estdata.exams.keys.version_rows import with_plain_versions
+from estdata.exams.keys.lookup import Lookup
+from estdata.exams.keys.reading import KeyReader, titles_of, view_of, views_of
 from estdata.exams.layout import Layout
-from estdata.exams.learned import version_in_common, with_learned_words
+from estdata.exams.learned import with_learned_words
 from estdata.exams.margins import (
     join_stacked_numbers,
     remove_captions,
@@ -143,30 +133,11 @@ def _parts_headings(pages: Sequence[Page], language: Language) -> set[str]:
 def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None:
     if key is None:
         paper.drafts = without_answered_copy(paper.drafts, paper.layout.language)
-    views = _key_views(paper, key)
-    texts = [text for rows in views for row in rows for text in {row, *row.cells(0.9)}]
-    language, closed = with_learned_words(paper.layout.language, texts), paper.closed
-    wanted = [parse_variant(variant, language)] if variant else paper_variants(paper.headers, language)
-    names = [variant] if variant else [text for text in paper.headers if not text.strip("-– ").isdecimal()]
+    language, closed = paper.layout.language, paper.closed
+    views = views_of(key, language) if key else [view_of(page_rows(paper.key_lines, paper.pages), language)]
     copy = _answered_copy(key.pages, paper) if key and key.pages else None
-
-    def look_up_version(version: Sequence[Variant]) -> Lookup:
-        if copy is not None:
-            return _lookup_in_copy(paper, copy, views[0], language, version)
-        return _best_lookup(paper, key, views, language, version, names)
-
-    lookup = look_up_version(wanted)
-    if not variant and lookup.problem and (named := versions_named_in(paper.headers, lookup.offered)):
-        lookup = max(lookup, look_up_version(named), key=_answered)
-    if (
-        not variant
-        and 2 * _answered(lookup) < len(closed)
-        and (named := version_in_common(paper.headers, texts, language))
-    ):
-        lookup = max(lookup, look_up_version(named), key=_answered)
-    if not variant and lookup.problem and (parts := parts_named(paper.drafts, paper.layout.lines, lookup.offered)):
-        lookup = look_up_parts(parts, entries_of(views[0], paper.drafts, language, wanted), language)
-        doubt_amended(lookup, paper.drafts, views[0], language)
+    reader = KeyReader(paper.drafts, paper.layout, views, copy, is_in_the_paper=key is None)
+    lookup, language = reader.read(paper.headers, variant), reader.language
     if key is None and (lookup.entries or lookup.problem):
         key_lines = set(paper.key_lines)
         paper.drafts = [draft for draft in paper.drafts if _is_sure(draft, lookup) or draft.lines[0] not in key_lines]
@@ -176,13 +147,16 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
     is_suspect = (
         copy is None and not lookup.offered and all(has_spare_letters(rows, len(lookup.entries)) for rows in views)
     )
+    foreign = foreign_sign(paper.headers, titles_of(views, lookup), language) if key else None
     for draft, entry in lookup.entries.items():
+        if foreign:
+            draft.flag("key-mismatch", foreign)
         draft.key_fields, draft.key_region = entry.fields, entry.region()
         if not entry.variant and key and key.shared:
             draft.flag("variant", f"{key.name} is the key of several papers, but names no versions.")
         elif not entry.variant and variant and entry.row and entry.row.page.scanned:
             draft.flag("variant", f"OCR found no heading for {variant} in the key.")
-        elif not entry.variant and is_suspect:
+        elif not entry.variant and is_suspect and not entry.in_answer_column:
             draft.flag("variant", "The key has far more letters than questions; it may hold several versions.")
     paper.unused = lookup.unused
     certain = [draft for draft in closed if not draft.tentative]
@@ -199,70 +173,6 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
     if certain and all(draft.answer is None for draft in certain):
         cause = f"no answers could be read from {key.name}" if key else "no key was found; give one with --key"
         paper.notices.append(Notice(code="no-key", message=lookup.problem or cause))
-
-
-def _answered(lookup: Lookup) -> int:
-    return sum(len(meaning.indexes) == 1 for meaning in lookup.meanings.values())
-
-
-def _lookup_in_copy(
-    paper: Paper, copy: list[Entry], rows: list[Line], language: Language, wanted: Sequence[Variant]
-) -> Lookup:
-    lookup = look_up(paper.drafts, copy, language, wanted)
-    if rest := [draft for draft in paper.drafts if draft not in lookup.entries]:
-        # The copy may have its answers written into a grid under the task.
-        lookup.overrule(look_up_by_task(rows, rest, language, wanted))
-    return lookup
-
-
-def _is_settled(draft: Draft, lookup: Lookup, language: Language) -> bool:
-    """One annulled question is no sign of a misread key."""
-    if len(lookup.meanings.get(draft, Meaning()).indexes) == 1:
-        return True
-    return draft in lookup.entries and language.mentions(" ".join(lookup.entries[draft].fields), "annulled")
-
-
-def _best_lookup(
-    paper: Paper,
-    key: Key | None,
-    views: list[list[Line]],
-    language: Language,
-    wanted: Sequence[Variant],
-    names: Sequence[str],
-) -> Lookup:
-    def worth(lookup: Lookup) -> tuple[int, bool]:
-        return sum(map(bool, lookup.meanings.values())), bool(lookup.problem)
-
-    lookups = (_read_view(paper, rows, language, wanted, names) for rows in views if rows)
-    best = max(lookups, key=worth, default=Lookup())
-    # What follows the last question may be anything; a few numbers with letters do not make it a key.
-    too_few = worth(best)[0] < max(0.4 * sum(not draft.tentative for draft in paper.closed), 1)
-    return Lookup() if key is None and too_few and not best.problem else best
-
-
-def _read_view(
-    paper: Paper, rows: list[Line], language: Language, wanted: Sequence[Variant], names: Sequence[str]
-) -> Lookup:
-    """The key by its own shape, then by looking for the questions in it, then in ways that are less sure."""
-    drafts, entries = paper.drafts, entries_of(rows, paper.drafts, language, wanted)
-    if picked := pick_by_title(entries, rows, drafts, names):
-        lookup = look_up(drafts, picked[0], language, [picked[1]])
-    else:
-        lookup = look_up(drafts, entries, language, wanted)
-        if any(draft.task or not _is_settled(draft, lookup, language) for draft in paper.closed):
-            lookup.overrule(look_up_by_task(rows, drafts, language, wanted))
-        if _is_wanting(paper, lookup):
-            lookup.complete(look_up_solutions(rows, drafts, language))
-        if _is_wanting(paper, lookup):
-            lookup.complete(look_up_in_turn(rows, drafts, language, wanted))
-    doubt_amended(lookup, drafts, rows, language)
-    return lookup
-
-
-def _is_wanting(paper: Paper, lookup: Lookup) -> bool:
-    """A few questions that are left when all of a long key is used up are a survey or the like."""
-    left = sum(not lookup.meanings.get(draft) for draft in paper.closed if not draft.tentative)
-    return left >= MIN_LIST and not (not lookup.unused and _answered(lookup) == len(lookup.entries) > 6 * left)
 
 
 def _boxed_names(page: Page, language: Language) -> list[str]:
@@ -285,15 +195,6 @@ def _is_example(draft: Draft, language: Language) -> bool:
     if not draft.number:
         return any(language.means(line.words[0].text.strip("（）"), "example") for line in draft.lines[:4])
     return bool(re.fullmatch(r"(?:.*\.)?0+", draft.number))
-
-
-def _key_views(paper: Paper, key: Key | None) -> list[list[Line]]:
-    language = paper.layout.language
-    if key and not key.pages:
-        return [tasks_stacked(with_plain_versions(letters_spread(sheet), language), language) for sheet in key.sheets]
-    rows = document_rows(key.pages) if key else page_rows(paper.key_lines, paper.pages)
-    rows = with_plain_versions(marked_options_named(letters_spread(leaders_followed(rows))), language)
-    return [columns_stacked(tasks_stacked(rows, language), language)]
 
 
 def _answered_copy(pages: Sequence[Page], paper: Paper) -> list[Entry] | None:

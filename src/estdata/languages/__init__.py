@@ -14,7 +14,7 @@ from estdata.errors import UsageError
 Cue = Literal[
     "question", "task", "part", "key", "answer", "number", "points", "variant", "annulled", "true", "false",
     "unknown", "example", "passage", "gap", "match", "picture", "emphasis", "instruction", "range", "conjunction",
-    "paper", "filler", "reason", "numeral", "text", "all", "option", "continued", "amended", "denial",
+    "paper", "filler", "reason", "numeral", "text", "all", "option", "continued", "amended", "denial", "grade",
 ]  # fmt: skip
 _FOLDER = Path(__file__).parent
 

@@ -95,7 +95,7 @@ def read_grids(path: Path) -> Iterator[Grid]:
     """Every way to see the file as cells: one grid a sheet, or one a separator. Empty rows are left out."""
     _check_size(path)
     if path.suffix.lower() in SHEET_SUFFIXES:
-        yield from _sheets(path)
+        yield from read_sheets(path).values()
         return
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise InputError(path, f"{path.suffix} files are not read", "save it as XLSX or CSV UTF-8")
@@ -120,20 +120,21 @@ def _check_size(path: Path) -> None:
         raise InputError(path, f"is larger than {MAX_BYTES // 10**6} MB", "split it into smaller files")
 
 
-def _sheets(path: Path) -> Iterator[Grid]:
+def read_sheets(path: Path) -> dict[str, Grid]:
+    """A workbook's sheets by their names."""
     import openpyxl
 
+    _check_size(path)
     try:
         book = openpyxl.load_workbook(path, read_only=True, data_only=True)
-        sheets = []
+        sheets = {}
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # some writers record a wrong size, which would cut rows off
-            sheets.append([[_cell_text(cell) for cell in row] for row in sheet.iter_rows(values_only=True)])
+            sheets[sheet.title] = [[_cell_text(cell) for cell in row] for row in sheet.iter_rows(values_only=True)]
         book.close()
     except Exception as error:  # openpyxl lets the zip's and the XML parser's errors through
         raise InputError(path, "is not a readable XLSX workbook", "save it again, with no password") from error
-    for rows in sheets:
-        yield [(line, cells) for line, cells in enumerate(rows, 1) if any(cells)]
+    return {name: [(line, cells) for line, cells in enumerate(rows, 1) if any(cells)] for name, rows in sheets.items()}
 
 
 def _cell_text(cell: object) -> str:

@@ -30,7 +30,10 @@ _Place = tuple[Page, int]
 _Notes = dict[Draft, str]
 
 
-def doubt_amended(lookup: Lookup, drafts: Sequence[Draft], rows: Sequence[Line], language: Language) -> None:
+def doubt_amended(
+    lookup: Lookup, drafts: Sequence[Draft], rows: Sequence[Line], slips: Sequence[Line], language: Language
+) -> None:
+    """`slips` are the paper's own lines outside its questions, where an erratum may stand too."""
     answered = {d: lookup.entries[d] for d, meaning in lookup.meanings.items() if len(meaning.indexes) == 1}
     if len(answered) < 3:
         return
@@ -38,6 +41,7 @@ def doubt_amended(lookup: Lookup, drafts: Sequence[Draft], rows: Sequence[Line],
     free = [row for row in rows if _place(row) not in taken]
     reader = _NoteReader(lookup, drafts, answered, language)
     *hints, notes = reader.in_sentences(free)
+    notes |= reader.in_the_paper(slips)
     for hint in (*hints, reader.in_rows(free), reader.beside_entries(rows) if len(lookup.offered) < 2 else {}):
         notes = hint | notes if len(hint) <= max(2, FEW * len(answered)) else notes
     doubts = {draft: f"The key has a note on this question: {note[:90]!r}." for draft, note in notes.items()}
@@ -66,36 +70,55 @@ class _NoteReader:
         self.answered, self.language = answered, language
         self.letters = {draft: draft.options[lookup.meanings[draft].indexes[0]].label for draft in answered}
         self.uses = Counter(name for draft in drafts for name in {draft.number, draft.task})
+        self.naming = _naming((*language.words["question"], *language.words["task"]), language.pattern("conjunction"))
         self.by_number: dict[str, list[Draft]] = defaultdict(list)
         for draft in answered:
             self.by_number[number_of(draft.number or "") or ""].append(draft)
 
     def in_sentences(self, rows: Sequence[Line]) -> tuple[_Notes, _Notes, _Notes]:
         """The questions that a sentence names, that it gives another letter, and that it changes or annuls."""
-        words = self.language.words
-        naming = _naming((*words["question"], *words["task"]), self.language.pattern("conjunction"))
         named: _Notes = {}
         lettered: _Notes = {}
         changed: _Notes = {}
         for sentence in _sentences(rows):
             text = re.sub(r"\bQ\.?(?=\d)", "Q ", sentence)
-            mentions, is_long = " ".join(naming.findall(text)), len(set(re.findall(r"[^\W\d]{2,}", text))) > 3
+            mentions, is_long = " ".join(self.naming.findall(text)), len(set(re.findall(r"[^\W\d]{2,}", text))) > 3
             if self._changes(text):
-                changed |= dict.fromkeys(self._drafts(mentions or _ENTRY.sub("", text)), sentence)
+                changed |= dict.fromkeys(
+                    self._drafts(self._ranges(text) + (mentions or _ENTRY.sub("", text))), sentence
+                )
             elif mentions or (is_long and self.language.mentions(text, "answer", "true")):
                 lettered |= {d: sentence for d in self._drafts(mentions or text) if self._names_another(text, d)}
-                if is_long and (self.language.mentions(text, "all") or not self.language.regex("points").search(text)):
+                if is_long and not re.search(rf"\d ?{self.language.pattern('points')}", self.naming.sub("", text)):
                     named |= dict.fromkeys(self._drafts(mentions), sentence)
         return named, lettered, changed
 
+    def in_the_paper(self, lines: Sequence[Line]) -> _Notes:
+        """A paper's passages use such words too, so only a sentence that names a question counts."""
+        if not self._changes(" ".join([line.text for line in lines])):
+            return {}
+        sentences = (text for text in _sentences(lines) if self.naming.search(text) and self._changes(text))
+        return {draft: text for text in sentences for draft in self._drafts(" ".join(self.naming.findall(text)))}
+
+    def _ranges(self, text: str) -> str:
+        """The numbers that `12–14` or `12 to 14` stands for."""
+        ranges = re.findall(
+            rf"\b(\d{{1,3}})\.?( ?[-–] ?| {self.language.pattern('range')} )(\d{{1,3}})\b(?![-/]|\.\d)", text
+        )
+        spans = (range(int(a), int(b) + 1) for a, link, b in ranges if not self.language.means(link, "conjunction"))
+        return "".join(f"{number} " for span in spans if len(span) < 12 for number in span)
+
     def in_rows(self, rows: Sequence[Line]) -> _Notes:
         """A table of corrections lists a few questions again."""
-        listed = (row for row in rows if len(row.words) > 1 and is_letter(row.words[1]))
+        numbered = [row for row in rows if len(row.words) > 1 and number_of(row.words[0].text)]
+        lettered = [row for row in numbered if is_letter(row.words[1]) and len(_ENTRY.findall(row.text)) == 1]
+        is_table = len(lettered) > 1 and all(len(row.cells()) > 2 for row in lettered)
+        listed = [row for row in numbered if row in lettered or (is_table and len(row.cells()) > 2)]
         return {
             draft: row.text
             for row in listed
             for draft in self.by_number.get(number_of(row.words[0].text) or "", ())
-            if self.uses[draft.number] == 1 and len(_ENTRY.findall(row.text)) == 1
+            if self.uses[draft.number] == 1
             if len(row.words) > 2 or self._names_another(row.text, draft)
         }
 
@@ -107,7 +130,10 @@ class _NoteReader:
             row = whole.get(_place(entry.cells[-1])) if entry.cells and is_letter(entry.cells[0].words[0]) else None
             after = (word.text for word in row.words if word.x0 > entry.cells[0].words[0].x1) if row else ()
             remark = " ".join(takewhile(lambda text: not number_of(text), after))
-            if re.search(r"[^\W\d]{2}|[→>]", remark) and not any(remark in option.text for option in draft.options):
+            is_beside = len(remark) == 1 and entry.label is not None and abs(entry.label.base - entry.cells[0].base) < 2
+            if (is_beside or re.search(r"[^\W\d]{2}|[→>]", remark)) and not any(
+                remark in option.text and not is_beside for option in draft.options
+            ):
                 remarks[draft] = remark
         are_rare = len(remarks) <= FEW * len(self.answered)
         return {

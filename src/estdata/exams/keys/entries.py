@@ -57,6 +57,7 @@ class Entry:
     cells: list[Line] = field(default_factory=list)
     label: Word | None = None
     by_text: bool = False
+    in_answer_column: bool = False
 
     @property
     def name(self) -> str:
@@ -340,6 +341,7 @@ class _Reader:
         number = number_of(label.text) or fold_letters(label.text.strip("().-–:"))
         fields = [self.header.field(cell, is_grid=len(self.versions) < 2) for cell in cells]
         entry = Entry(number, fields, task, row=row, place=place, cells=cells, label=label)
+        entry.in_answer_column = len(cells) == 1 and self.header.is_the_answer(cells[0])
         words = [word for cell in cells for word in cell.words]
         letters = [word for word in words if is_letter(word)] if len(words) != len(self.versions) else []
         if (styled := styled_letters(letters, row.page)) is not None:

@@ -31,7 +31,7 @@ from estdata.exams.keys.verdict_grid import verdicts_as_letters
 from estdata.files import DOCUMENT_SUFFIXES, readable
 from estdata.languages import Language
 from estdata.languages import language as language_of
-from estdata.tables import read_grids
+from estdata.tables import read_grids, read_sheets
 
 MAX_TABLE_BYTES = 2_000_000
 
@@ -58,10 +58,13 @@ def load_key(path: Path, name: str, lang: str, cache: Cache | None = None, threa
     with readable(path):
         if path.stat().st_size > MAX_TABLE_BYTES:
             raise InputError(path, f"is over {MAX_TABLE_BYTES // 10**6} MB, too large for a key", "check --key")
-    grids = [tidied(grid, language_of(lang)) for grid in read_grids(path)]
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         # One after another, so that two sheets of answers are seen as two versions and neither is picked silently.
-        grids = [list(enumerate(cells for grid in grids for _, cells in grid))]
+        sheets = {title: tidied(grid, language_of(lang)) for title, grid in read_sheets(path).items() if grid}
+        titled = ([(0, [title])] * (len(sheets) > 1) + grid for title, grid in sheets.items())
+        grids = [list(enumerate(cells for grid in titled for _, cells in grid))]
+    else:
+        grids = [tidied(grid, language_of(lang)) for grid in read_grids(path)]
     return Key(name, sheets=[with_plain_labels(rows_of_grid(grid), in_key=True) for grid in grids])
 
 

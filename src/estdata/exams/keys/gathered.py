@@ -1,4 +1,4 @@
-"""Keys that gather their answers by letter or repeat all the options, spelt as a number and a letter in each row."""
+"""Keys that gather answers by letter, put them first or repeat the options, spelt as a number and its letter."""
 
 import re
 from collections.abc import Sequence
@@ -7,8 +7,9 @@ from itertools import groupby
 
 from estdata.documents.labels import fold_letters, label_of
 from estdata.documents.model import Line, Word
+from estdata.exams.keys.across import numbers_across
 from estdata.exams.keys.spelt_rows import MIN_GRID_ROWS
-from estdata.exams.keys.tokens import number_of
+from estdata.exams.keys.tokens import is_letter, number_of
 from estdata.exams.marks import styled_letters
 
 _GROUP = re.compile(r"\(?([A-HА-Еa-hа-е])[.):]*(?: [-–:])? (\d{1,3}\.?(?:[,;] \d{1,3}\.?)*)")
@@ -39,6 +40,28 @@ def marked_options_named(rows: Sequence[Line]) -> list[Line]:
     if len(single) < max(MIN_GRID_ROWS, 0.8 * len(chosen)) or len({word.text for word in single.values()}) < 2:
         return list(rows)
     return [row.part([row.words[0], single[row]]) if row in single else row for row in rows]
+
+
+def numbers_first(rows: Sequence[Line]) -> list[Line]:
+    """Letters that stand over or before their numbers, which shows in the last number's having none after it."""
+    kinds = ["".join("n" if number_of(w.text) else "a" if is_letter(w) else "?" for w in row.words) for row in rows]
+    turned = list(rows)
+    for is_table, run in groupby(range(len(rows)), key=lambda at: bool(re.fullmatch("(?:an)+", kinds[at]))):
+        own = list(run)
+        numbers = {word.text for at in own for word in rows[at].words[1::2]} if is_table else set()
+        # Versions' letters before numeric answers repeat their numbers.
+        for at in own if len(numbers) == sum(len(kinds[at]) for at in own) / 2 > MIN_GRID_ROWS + 2 else ():
+            pairs = zip(rows[at].words[::2], rows[at].words[1::2], strict=True)
+            turned[at] = rows[at].part(
+                [word for letter, number in pairs for word in _entry(rows[at], number, letter).words]
+            )
+    lanes = "".join(kind[0] if len(kind) > 2 and len(set(kind)) == 1 else "?" for kind in kinds)
+    for table in re.finditer("(?<![an])(?:an){2,}(?![an])", lanes):
+        tops = range(table.start(), table.end(), 2)
+        if all(len(kinds[at]) == len(kinds[at + 1]) and numbers_across(rows[at + 1], False) for at in tops):
+            for at in tops:
+                turned[at], turned[at + 1] = rows[at + 1], rows[at]
+    return turned
 
 
 def _entry(row: Line, number: Word, letter: Word) -> Line:

@@ -82,7 +82,8 @@ def _over_columns_of_letters(rows: Sequence[Line], language: Language) -> dict[L
         odd = sum(not is_letter(word) for own in below for word in own.words[1:])
         are_letters = odd < 3 and all(len(own.words) == len(names) + 1 for own in below)
         varies = len({own.text.partition(" ")[2] for own in below}) > 2
-        if len(names) > 1 and are_letters and varies and not any(role_of(name, language) for name in names):
+        has_role = any(role_of(n, language) or (len(n.text) > 3 and language.means(n.text, "true")) for n in names)
+        if len(names) > 1 and are_letters and varies and not has_role:
             found[row] = [Heading(name, Variant("", plain_name(name.text))) for name in names]
     return found
 
@@ -138,6 +139,8 @@ def _literal(row: Line, name: str, language: Language) -> list[Heading]:
     if _numbers_questions(row, language):
         return []
     everything = row.cells(0.9)
+    if len(everything) > 4 and role_of(everything[0], language) == "answer" and len(name) == 1:
+        return []  # a row of answers
     cells = [cell for cell in everything if not role_of(cell, language)]
     cells = cells[:1] if len(cells) > 4 and all(len(cell.text) == 1 for cell in cells[1:]) else cells
     names = [plain_name(cell.text) for cell in cells]

@@ -67,16 +67,28 @@ class TableHeader:
         self.language = language
         self.cells: list[Line] = []
         self.walls: list[float] = []
+        self._right_one: Line | None = None
+        self._answer_columns = 0
 
     def take(self, row: Line) -> None:
         self.cells, self.walls = header_cells(row, self.language), walls_of(row)
+        # With no column for what is false beside it, a column headed `Right` holds the answers.
+        verdicts = [cell for cell in self.cells if self.language.means(cell.text, "true", "false", "answer")]
+        is_lone = len(verdicts) == 1 and len(verdicts[0].text) > 3 and self.language.means(verdicts[0].text, "true")
+        self._right_one = verdicts[0] if is_lone else None
+        self._answer_columns = sum(self.role_above(cell) == "answer" for cell in self.cells)
 
     def role_above(self, word: Word | Line) -> Cue | None:
         if not self.cells:
             return None
         lane = bisect(self.walls, (word.x0 + word.x1) / 2)
         above = [cell for cell in self.cells if bisect(self.walls, (cell.x0 + cell.x1) / 2) == lane]
-        return role_of(min(above or self.cells, key=lambda cell: distance(cell, word)), self.language)
+        heading = min(above or self.cells, key=lambda cell: distance(cell, word))
+        return "answer" if heading is self._right_one else role_of(heading, self.language)
+
+    def is_the_answer(self, cell: Line) -> bool:
+        """Whether it is in the one column that is headed as the answers', so that other letters are none."""
+        return self._answer_columns == 1 and self.role_above(cell) == "answer"
 
     def is_aside(self, word: Word) -> bool:
         """Whether it stands between a table's one column of numbers and its one of answers, in a column of its own."""

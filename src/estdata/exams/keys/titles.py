@@ -33,7 +33,7 @@ def pick_by_title(
     titles = next((level for level in levels if all(level) and len(set(level)) == len(level)), ())
     carried = "".join(f"| {' '.join(_words(name))} |" for name in names)
     named = [at for at in range(len(titles)) if any(form in carried for form in _own_forms(at, titles))]
-    if len(named) != 1:
+    if len(named) != 1 or _has_captions_below(titles, lists[-1], rows):
         return None
     versions = [Variant("", f"list {at + 1}") for at in range(len(lists))]
     tagged = [
@@ -57,6 +57,14 @@ def _headings(own: list[Entry], lists: list[list[Entry]], rows: Sequence[Line]) 
     for row in takewhile(lambda row: _place(row) not in taken, above[:MAX_TITLE_ROWS]):
         text = " ".join(cell.text for cell in row.cells(0.9) if min(level, key=partial(_distance, cell)) is own)
         yield () if numbers_across(row, False) else _words(re.sub(r"(?<=\w) \(.*\)", "", text))
+
+
+def _has_captions_below(titles: Sequence[_Words], last: list[Entry], rows: Sequence[Line]) -> bool:
+    """Whether the row under the last list is more like its title than the first list's title is."""
+    end = max(_place(entry.row) for entry in last if entry.row)
+    below = min((row for row in rows if _place(row) > end), key=_place, default=None)
+    own = set(titles[-1])
+    return below is not None and len(own.intersection(_words(below.text))) > max(len(own.intersection(titles[0])), 1)
 
 
 def _words(text: str) -> _Words:
