@@ -39,7 +39,8 @@ def _another_numbering(lookup: Lookup, rows: Sequence[Line]) -> str | None:
                 columns[at][text.lstrip("0")] = number
     for column in columns.values():
         moved = [text for text, number in column.items() if text != number and text in numbers.values()]
-        if len(moved) >= 0.7 * len(numbers):
+        is_an_index = "" in column  # a table library's, from 0
+        if len(moved) >= 0.7 * len(numbers) and not is_an_index:
             return "Another column of the key numbers the questions in another order, and may be this paper's."
     return None
 
