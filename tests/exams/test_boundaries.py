@@ -102,3 +102,28 @@ def test_an_instruction_for_a_range_goes_with_the_stems_that_ask_nothing(tmp_pat
         options,
     ]
     assert [c.content.context for c in read(tmp_path, paper, key=LIST[:6]).candidates[3:]] == [order, order, None]
+
+
+def test_lettered_questions_with_bulleted_options(tmp_path):
+    paper = ["*1. Tõmba õigele vastusele joon alla."]
+    for at, letter in enumerate("ABC"):
+        paper += [letter + CAPITALS[4 * at][1:], *(f"\t• {line[3:]}" for line in CAPITALS[4 * at + 1 : 4 * at + 4])]
+    key = ["1. ülesanne", "A. Tallinn", "B. Riia", "C. Helsingi"]
+    assert answers(read(tmp_path, paper, key=key)) == [1, 0, 2]
+
+
+def test_an_underlined_option_over_one_as_long_is_no_fraction(tmp_path):
+    def draw(page):
+        write(page, 50, 100, "1. Mitu liiget on Riigikogus?")
+        for at, (label, text) in enumerate((("a)", "101"), ("b)", "121"), ("c)", "81"))):
+            write(page, 60, 116 + 14 * at, label)
+            write(page, 85, 116 + 14 * at, text)
+        page.draw_line((85, 117.5), (103.4, 117.5), width=0.6)
+
+    item = read(tmp_path, [], draw=draw).candidates[0].content
+    assert (item.options, item.answer) == (["101", "121", "81"], 0)
+
+
+def test_points_after_a_tab_at_the_end_of_an_unfinished_stem(tmp_path):
+    item = read(tmp_path, ["1. Pealinn on\t1p", *CAPITALS[1:]]).candidates[0].content
+    assert item.question == "Pealinn on"

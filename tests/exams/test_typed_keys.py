@@ -30,6 +30,7 @@ def table(header, row):
         ("Nr,Õpilase vastus,Õige vastus", "{n},{o},{a}", None),
         (",nr,vastus", "{zero},{n},{a}", None),
         ("Nr,Punkte,Vastus", "{n},{q},{p}", None),
+        ("Nr,Kaal,Õige", "{n},{q},{p}", None),
         ("", "{n},{p},1", None),
         ("", "q_{n},{a}", None),
     ],
@@ -40,7 +41,7 @@ def test_is_read(tmp_path, header, row, variant):
 
 
 @pytest.mark.parametrize(
-    ("header", "row"), [(",answer", "{zero},{a}"), ("", "{n},1,{p}"), ("Nr,Kaal,Õige", "{n},{q},{p}")]
+    ("header", "row"), [(",answer", "{zero},{a}"), ("", "{n},1,{p}"), ("Nr,Kaal,Sobiv", "{n},{q},{p}")]
 )
 def test_is_doubted(tmp_path, header, row):
     assert all(codes(read(tmp_path, PAPER, key=table(header, row))))

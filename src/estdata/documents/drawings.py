@@ -4,7 +4,7 @@ from bisect import bisect, bisect_left
 from collections import Counter
 from operator import attrgetter
 
-from estdata.documents.labels import CROSSED_BOX, TICKS, label_of
+from estdata.documents.labels import BULLETS, CROSSED_BOX, TICKS, label_of
 from estdata.documents.model import DRAWN, FRAGMENT_GAP, TICK_BOX, Line, Page, Shape, Style, Word, enclosing, lightness
 from estdata.documents.rows import rows_of
 
@@ -167,6 +167,7 @@ def _read_free_rule(page: Page, rule: Shape) -> None:
         is_underlined_label = bool((label := label_of(above[0].text)) and label.wrapper)
         beside = [f for f in near if f not in within and min(abs(f.x1 - rule.x0), abs(f.x0 - rule.x1)) < 0.7 * f.size]
         is_in_a_line = bool(beside) and all(abs(f.base - above[0].base) < 0.5 for f in beside)
+        is_in_a_line |= _is_listed(above[0], near) and _is_listed(below[0], near)
         if centred and not is_underlined_label and not is_in_a_line and rule.width < widest + above[0].size:
             _add_fraction(page, rule, above, below)
             return
@@ -179,6 +180,12 @@ def _read_free_rule(page: Page, rule: Shape) -> None:
     is_between = is_between and max(next_to, key=_X0).text[0].islower()
     if not written_on and (is_between or (rule.height < 1.6 and not all(f.bold for f in next_to))):
         _add_blank(page, Word("____", rule.x0, rule.x1, next_to[0].base, next_to[0].size, Style(DRAWN)), next_to)
+
+
+def _is_listed(text: Line, near: list[Line]) -> bool:
+    """An entry's label is level with its text, where what leads to a fraction is level with the bar."""
+    before = (f.text for f in near if abs(f.base - text.base) < 0.5 and 0 < text.x0 - f.x1 < 2 * f.size)
+    return any(own in BULLETS or ((label := label_of(own)) and label.wrapper) for own in before)
 
 
 def _add_blank(page: Page, blank: Word, neighbours: list[Line]) -> None:

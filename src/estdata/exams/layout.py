@@ -111,12 +111,13 @@ class Layout:
         )
 
     def stem(self, lines: Sequence[Line]) -> str:
-        """A question's text. Points that follow an unfinished sentence are left out where that is the paper's habit."""
+        """A question's text. Points after an unfinished sentence go, if they stand apart or are the paper's habit."""
         text = self.text(lines)
         text = text[:-3].rstrip() if _MARKS.search(text[-4:]) else text
-        return (
-            self._last_points.sub("", text) if self._last_points.search(text[-20:]) and self._points_come_last else text
-        )
+        if not (points := self._last_points.search(text[-20:])):
+            return text
+        is_apart = lines[-1].cells()[-1].text == points[0].strip()
+        return self._last_points.sub("", text) if is_apart or self._points_come_last else text
 
     @cached_property
     def _last_points(self) -> re.Pattern[str]:

@@ -71,7 +71,8 @@ def find_runs(lines: Sequence[Line], headings: Container[int] = (), answers: Con
     for at, run in enumerate(others):
         last = found.options[-1] if found.options else None
         lists = [inner for inner in found.numbered if run.start < inner.start <= run.last + 3]
-        if _has_options_inside(run, others[at + 1 : at + 1 + len(run.markers)]) or _has_lists_under(run, lists):
+        following = others[at + 1 : at + 1 + len(run.markers)]
+        if _has_options_inside(run, following) or _has_lists_under(run, lists) or _has_bullets_under(run, lines):
             found.parts.append(run)
         elif last is None or run.start > last.last:
             found.options.append(run)
@@ -89,6 +90,14 @@ def _has_lists_under(run: Run, lists: list[Run]) -> bool:
     own_lines = {marker.index for marker in run.markers}
     below = [inner for inner in lists if inner.start not in own_lines]
     return _has_options_inside(run, below[: len(run.markers)])
+
+
+def _has_bullets_under(run: Run, lines: Sequence[Line]) -> bool:
+    """Whether some of its entries ask, and each has a bulleted list."""
+    if run.last - run.start < 3 * (len(run.markers) - 1) or not any(m.line.text[-1] in "?:" for m in run.markers):
+        return False
+    bounds = pairwise([*(marker.index for marker in run.markers), run.last + 5])
+    return all(sum(line.text[0] == "•" for line in lines[start:end]) > 1 for start, end in bounds)
 
 
 def _has_options_inside(run: Run, following: list[Run]) -> bool:
