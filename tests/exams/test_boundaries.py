@@ -1,10 +1,12 @@
 """Where a question, a task or the paper itself begins and ends."""
 
+import pymupdf
 import pytest
 
+from estdata.exams.read import read_paper
 from tests.exams.test_key_notes import ANSWERS, LIST, TWELVE
 from tests.exams.test_more_layouts import is_clean
-from tests.support.pages import CAPITALS, answers, codes, read, write
+from tests.support.pages import CAPITALS, answers, codes, make_pdf, read, write
 
 
 def test_a_last_question_about_a_key_heads_no_key(tmp_path):
@@ -127,3 +129,45 @@ def test_an_underlined_option_over_one_as_long_is_no_fraction(tmp_path):
 def test_points_after_a_tab_at_the_end_of_an_unfinished_stem(tmp_path):
     item = read(tmp_path, ["1. Pealinn on\t1p", *CAPITALS[1:]]).candidates[0].content
     assert item.question == "Pealinn on"
+
+
+def test_the_tasks_count_goes_on_after_lettered_questions(tmp_path):
+    paper = ["*1. Tõmba õigele vastusele joon alla."]
+    for at, letter in enumerate("ABC"):
+        paper += [letter + CAPITALS[4 * at][1:], *(f"\t• {line[3:]}" for line in CAPITALS[4 * at + 1 : 4 * at + 4])]
+    paper += ["*2. Miks on pealinn tähtis?", "." * 90]
+    reading = read(tmp_path, paper, key=["1. ülesanne", "A. Tallinn", "B. Riia", "C. Helsingi"])
+    assert answers(reading) == [1, 0, 2]
+    assert [notice.origin.number for notice in reading.notices] == ["2"]
+
+
+def test_points_before_a_number_that_has_a_line_to_itself(tmp_path):
+    paper = [part for line in CAPITALS for part in ((f"(1) {line[:2]}", line[3:]) if line[0].isdigit() else (line,))]
+    reading = read(tmp_path, paper, key=LIST[:3])
+    assert [(c.origin.number, c.content.question[:3]) for c in reading.candidates] == [(n, "Mis") for n in "123"]
+
+
+@pytest.mark.parametrize(("mark", "flags"), [("{} ☐", []), ("0/2", ["layout"])])
+def test_what_stands_in_the_margin_beside_a_stem(tmp_path, mark, flags):
+    paper = [f"{line}\t\t\t{mark.format(line[0])}" if line[0].isdigit() else line for line in CAPITALS]
+    reading = read(tmp_path, paper, key=LIST[:3])
+    assert codes(reading) == [flags] * 3
+    assert all(c.content.question.endswith("?") != bool(flags) for c in reading.candidates)
+
+
+@pytest.mark.parametrize(
+    ("size", "first", "flags"), [(15, "„Tuul sosistas.“", []), (11, "Mis võte see on?", ["layout"])]
+)
+def test_a_line_right_above_a_number(tmp_path, size, first, flags):
+    def draw(page):
+        write(page, 80, 320, "„Tuul sosistas.“")
+        write(page, 50, 334, "4.", size)
+        for at, text in enumerate(("Mis võte see on?", "A) riim", "B) võrdlus", "C) isikustamine")):
+            write(page, 80, 334 + 14 * at, text)
+
+    path = make_pdf(tmp_path / "paper.pdf", ["Eesti keel"], CAPITALS)
+    with pymupdf.open(path) as document:
+        draw(document[1])
+        document.saveIncr()
+    reading = read_paper(path).reading()
+    assert (reading.candidates[3].content.question[:16], codes(reading)[3]) == (first, flags)

@@ -101,3 +101,8 @@ def test_a_range_that_is_withdrawn_and_a_lone_letter_in_a_column_for_changes(tmp
     assert flagged(read(tmp_path, TWELVE, key=[*LIST, "", "Questions 4 to 6 are withdrawn."])) == [4, 5, 6]
     key = ["Nr\tVastus\tPärast vaiet", *TABLE[:6], f"{TABLE[6]}\tA", *TABLE[7:]]
     assert flagged(read(tmp_path, TWELVE, key=key)) == [7]
+
+
+def test_a_questions_number_is_not_the_papers_version(tmp_path):
+    key = table(tmp_path / "key.pdf", [["Küsimus", *NUMBERS], ["Vast.", *LETTERS]])
+    assert is_read(read_paper(make_pdf(tmp_path / "paper.pdf", ["Variant 4", *TWELVE]), key).reading())

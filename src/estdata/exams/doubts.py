@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from estdata.documents.labels import label_of
 from estdata.documents.model import Line, Page, Word
@@ -19,6 +19,10 @@ _WORD_DOUBTS = {
     "formula": "It has a fraction or formula that was written out on one line.",
     "garbled": "The PDF's font names one of its signs in two ways; compare it with the page.",
 }
+_RESIDUE = re.compile(
+    r"(?<=\?)\s(?=.{0,8}[\d☐])(?:[^\w=,]|[\d_]|\b[^\W\d]{1,4}\b){1,14}\Z|\A\(?\d{1,3}[.)]\n(?!.*\n\(?\d)"
+)
+"""A score, a box or a number that has stayed at either end of a stem."""
 MAX_GAP = 10
 MIN_UNUSED_WORDS = 15
 
@@ -28,6 +32,7 @@ def flag_doubts(drafts: Sequence[Draft], language: Language) -> None:
     _flag_unsure_words(drafts, language)
     _flag_unsure_bounds(drafts)
     _flag_refrains(drafts)
+    _flag_stuck_numbers(drafts)
     _flag_what_is_not_shown(drafts, language)
 
 
@@ -56,6 +61,8 @@ def flag_unused_text(drafts: Sequence[Draft], layout: Layout) -> None:
             unused += [line] * (line.page.number > 1)
             continue
         if unused and (at := starts.get((line.column, line.base))) is not None:
+            if unused[-1].text.endswith(SENTENCE_END) and layout.prose.close_below(unused[-1], line, 1.05):
+                closed[at].flag("layout", f"The line right above it was left out: {unused[-1].text[:40]!r}.")
             # The pages before the first question are for instructions.
             unused = unused if at else [above for above in unused if above.page is line.page]
             texts = (layout.text(own) for own in paragraphs(layout, unused) if word_count(own) >= MIN_UNUSED_WORDS)
@@ -91,8 +98,19 @@ def _flag_unsure_bounds(drafts: Sequence[Draft]) -> None:
     for draft in drafts:
         if _has_stray_labels(draft):
             draft.flag("layout", "Its text holds what look like the letters of options.")
+        if residue := _RESIDUE.search(draft.question):
+            draft.flag("layout", f"{residue[0].strip()!r} may be no part of the question.")
         if not draft.number and mostly_numbered:
             draft.flag("layout", "Its number was not found, so its text may begin elsewhere.")
+
+
+def _flag_stuck_numbers(drafts: Sequence[Draft]) -> None:
+    for (_, number), run in groupby(drafts, key=lambda draft: (draft.task, draft.number)):
+        if number and len(own := list(run)) > 2:
+            for draft in own:
+                draft.flag(
+                    "numbering", f"{len(own)} questions in a row have the number {number}; it may be their score."
+                )
 
 
 def _flag_refrains(drafts: Sequence[Draft]) -> None:

@@ -19,7 +19,7 @@ CODE_PREFIX = r"(?:[A-Z]{2,3}(?=\d{3}\b)|[A-Z]\d[A-Z](?=\d\d\b))"
 """What comes before the count in a catalogue's numbers, such as `TA101` and `T1A01`."""
 _NUMBER = re.compile(
     r"""(?=[_.…\s]*+\D{0,40}+\d)  # a quick way out for most lines
-    (?:(?:_{2,}|\.{4,}|…[….]+|[☐□★☆✱✶]|\(\s*\)|\(\d\)(?=\s\d{1,3}\.\s[^\d]))\s*)?
+    (?:(?:_{2,}|\.{4,}|…[….]+|[☐□★☆✱✶]|\(\s*\)|\(\d\)(?=\s\d{1,3}\.(?:\s[^\d]|$)))\s*)?
     (?:(?!CODE)(?P<keyword>[^\W\d_]{2,12}|Q|№|\#)(?:\.|(?<=Q)-|(?<=[A-Z]{2})-(?=\d+\.))?\s?(?:(?i:n[º°or]\.?|№|\#|number|[čn]\.|núm\.)\s?)?:?\s?)?
     (?P<open>[(\[]?)(?P<prefix>CODE|[A-ZАВС]?)(?P<digits>\d{1,4}(?:\.\d{1,2}){0,2})
     (?P<close>[º°ª*]?\s?[.):\]]{1,2}[-*]?(?!\d)|(?:[º°ª/]|\s\|)(?=\s|$)|(?(keyword)/\d{1,3}(?=\s|$)|(?!))|[º°]?\s?[-–—](?=\s|$|[^\W\da-zß-ÿа-я])|(?=\s|$))""".replace(
@@ -293,6 +293,8 @@ def best_chain(numbers: Sequence[Number], runs: Sequence[Run], stop: int) -> lis
 
 
 def _step_cost(before: Number, after: Number) -> float:
+    if before.text.isalpha() and not before.next and after.before and after.text.isdecimal() and after.bold:
+        return 0.0  # past a task's lettered parts, the tasks' own count goes on
     if before.prefix == after.prefix and follows(before.path, after.path):
         cost = 0.0
     elif after.begins and before.prefix and after.prefix > before.prefix:

@@ -134,6 +134,7 @@ class BlockReader:
         stem = stem[1:] if stem and stem[0].text in self._tags else stem
         stem = stem[:-1] if len(stem) > 1 and self._is_prompt(stem[-1]) else stem
         stem = [line.part(line.words[:-1]) if _ends_in_answer_box(line) else line for line in stem]
+        stem = [_without_numbered_box(line, number.text) for line in stem] if number else stem
         return [line for line in stem if not ONLY_BLANKS.fullmatch(line.text) or len(line.text) < 25]
 
     def _is_prompt(self, line: Line) -> bool:
@@ -221,6 +222,12 @@ def _holds_a_heading(option: Option) -> bool:
 def _has_cells(option: Option) -> bool:
     worded = [piece for piece in option.lines[:3] if any(map(str.isalnum, piece.text))]
     return len(worded) > 1 and worded[0].base == worded[1].base and worded[1].x0 - worded[0].x1 > 2.5 * worded[0].size
+
+
+def _without_numbered_box(line: Line, number: str) -> Line:
+    """The marker's box in the margin may repeat the question's number."""
+    *text, last = line.cells(2) if line.text[-1] == "☐" else [line]
+    return line.part(line.words[: -len(last.words)]) if text and last.text.rstrip(".) ☐") == number else line
 
 
 def _ends_in_answer_box(line: Line) -> bool:

@@ -31,7 +31,7 @@ def read_unlabelled(layout: Layout, number: str, text: Sequence[Line], lines: li
     if not 2 <= len(entries) <= MAX_OPTIONS or any(_has_label(entry[0]) for entry in entries):
         return None
     options = [Option("", layout.one_line(entry), entry) for entry in entries]
-    draft = Draft(number, layout.text(text[:start]), options, lines, tentative=True)
+    draft = Draft(number, layout.stem(text[:start]), options, lines, tentative=True)
     has_bullets = text[start].words[0].text in BULLETS or has_drawn_bullet(text[start])
     if any(len(entry) > 1 for entry in entries) and not has_bullets:
         draft.flag("layout", "The options have no letters, so it is not sure where each one ends.")

@@ -136,7 +136,7 @@ def _literal(row: Line, name: str, language: Language) -> list[Heading]:
     """A row with the name in it; its other cells are then the other versions."""
     if number_of(row.words[0].text) or (all(map(is_letter, row.words)) and len(row.words) > 3):
         return []
-    if _numbers_questions(row, language):
+    if _numbers_questions(row, language) or len(numbers_across(row, False)) > MIN_ROWS:
         return []
     everything = row.cells(0.9)
     if len(everything) > 4 and role_of(everything[0], language) == "answer" and len(name) == 1:

@@ -43,7 +43,7 @@ def look_up_solutions(rows: Sequence[Line], drafts: Sequence[Draft], language: L
 
 
 def _solutions(rows: Sequence[Line], drafts: Sequence[Draft], language: Language) -> dict[Draft, list[Line]]:
-    opening = re.compile(rf"{language.pattern('question', 'task')} (\d{{1,3}})\b|(\d{{1,3}})[.)](?: |$)")
+    opening = re.compile(rf"{language.pattern('question', 'task')} (\d{{1,3}})\b|(\d{{1,3}}|[A-O])[.)](?: |$)")
     solutions: dict[Draft, list[Line]] = {}
     own: list[Line] = []
     for row in rows:
