@@ -57,7 +57,8 @@ class _Ruling:
     def cells_of(self, line: Line) -> dict[tuple[float, float, float], list[Word]]:
         """The line's words by the top, left and right of their cells. Empty outside a table."""
         y = line.base - 0.3 * line.size
-        xs = sorted(x for s in line.page.shapes_between(y, y) if s in self.walled for x in (s.x0, s.x1))
+        crossing = line.page.shapes_between(y, y) if self.walled else ()
+        xs = sorted([x for s in crossing if s in self.walled for x in (s.x0, s.x1)])
         lanes: dict[int, list[Word]] = defaultdict(list)
         for word in line.words if xs else ():
             is_drawn_box = word.style.font == DRAWN and word.text[0] != "_"

@@ -94,14 +94,12 @@ class Page:
     def shapes_between(self, top: float, bottom: float) -> list[Shape]:
         """Those that reach into these heights. A page may have thousands, so they are kept in bands."""
         if self._bands is None or self._bands[0] is not self.shapes or self._bands[1] != len(self.shapes):
-            self._bands = self.shapes, len(self.shapes), defaultdict(list)
-            for shape in self.shapes:
-                for band in range(max(int(shape.y0 // _BAND), 0), int(min(shape.y1, self.height) // _BAND) + 1):
-                    self._bands[2][band].append(shape)
-        bands = range(int(top // _BAND), int(bottom // _BAND) + 1)
-        if len(bands) == 1:
-            return [s for s in self._bands[2].get(bands[0], ()) if s.y1 > top and s.y0 < bottom]
-        return list({s: None for band in bands for s in self._bands[2].get(band, ()) if s.y1 > top and s.y0 < bottom})
+            self._bands = self.shapes, len(self.shapes), _in_bands(self.shapes, self.height)
+        held, first, last = self._bands[2], int(top // _BAND), int(bottom // _BAND)
+        if first == last:
+            return [s for s in held[first] if s.y1 > top and s.y0 < bottom] if first in held else []
+        bands = [held[band] for band in range(first, last + 1) if band in held]
+        return list({s: None for own in bands for s in own if s.y1 > top and s.y0 < bottom}) if bands else []
 
     def clear(self) -> None:
         self.fragments, self.shapes, self.furniture, self._bands = [], [], [], None
@@ -113,6 +111,18 @@ class Page:
         xs, ys = [a * x + c * y + e for x, y in corners], [b * x + d * y + f for x, y in corners]
         x0, y0, x1, y1 = (round(max(value, 0), 1) for value in (min(xs), min(ys), max(xs), max(ys)))
         return Region(page=self.number, bbox=(x0, y0, x1, y1), file=self.file)
+
+
+def _in_bands(shapes: list[Shape], height: float) -> dict[int, list[Shape]]:
+    bands = defaultdict(list)
+    for shape in shapes:
+        first, last = shape.y0 // _BAND, shape.y1 // _BAND
+        if first == last:
+            bands[int(first)].append(shape)
+            continue
+        for band in range(max(int(first), 0), int(min(last, height // _BAND)) + 1):
+            bands[band].append(shape)
+    return bands
 
 
 @dataclass(slots=True, eq=False)

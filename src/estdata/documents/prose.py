@@ -40,6 +40,8 @@ class Prose:
         return above.column is below.column and step <= slack * self.pitch * max(above.size, below.size)
 
     def text(self, lines: Sequence[Line]) -> str:
+        if len(lines) == 1 and lines[0].text.isascii():
+            return lines[0].text
         pieces = [(line, text) for line in lines if (text := _without_drawn_boxes(line))]
         joined = pieces[0][1] if pieces else ""
         for (above, _), (below, text) in pairwise(pieces):
@@ -71,7 +73,7 @@ class Prose:
 
     @cached_property
     def _vocabulary(self) -> set[str]:
-        words = set(" ".join([line.text for line in self._lines]).casefold().split())
+        words = set(map(str.casefold, {word.text for line in self._lines for word in line.words}))
         plain = set(filter(str.isalpha, words))
         return plain.union(re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)?", " ".join(words - plain)))
 

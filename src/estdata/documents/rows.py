@@ -37,6 +37,8 @@ def _row(fragments: list[Line], column: Column) -> Line:
 
 
 def _same_row(anchor: Line, fragment: Line) -> bool:
+    if anchor.size == fragment.size:
+        return abs(anchor.base - fragment.base) <= 0.42 * anchor.size
     small, large = sorted((anchor.size, fragment.size))
     return abs(anchor.base - fragment.base) <= (0.55 if small < 0.85 * large else 0.42) * min(large, 1.6 * small)
 

@@ -61,6 +61,8 @@ def read_text_layer(source: pymupdf.Page, image_count: int | None = None) -> Pag
         bounds = bounds * source.derotation_matrix * matrix
         page.width, page.height, page.to_display = bounds.width, bounds.height, tuple(~matrix * source.rotation_matrix)
     page.shapes = [shape for block in images + blocks if block["type"] and (shape := _shape(block, page))]
+    # The tallest first, as those are the likeliest to lie under a text.
+    grounds = sorted((shape for shape in page.shapes if shape.kind in _GROUNDS), key=lambda s: s.y0 - s.y1)
     lines = _lines(blocks)
     pieces = [span for line in lines for span in line["spans"]]
     text = "".join([span["text"] for span in pieces])
@@ -76,7 +78,7 @@ def read_text_layer(source: pymupdf.Page, image_count: int | None = None) -> Pag
     repairs = {font: glyphs.misnamed_symbols(source, font) for font in fonts}
     for line in lines:
         if line["dir"][0] > 0.995:
-            visible = [span for span in line["spans"] if not span["pieces"] or _visible(span, page)]
+            visible = [span for span in line["spans"] if not span["pieces"] or _visible(span, grounds)]
             page.fragments += _fragments(visible, repairs) if visible else ()
     # A font may name its semicolon after the Greek question mark, which looks the same.
     for fragment in page.fragments if "\u037e" in text else ():
@@ -214,7 +216,7 @@ def _shape(block: Json, page: Page) -> Shape | None:
     return Shape(x0, y0, x1, y1, "curve" if block["stroked"] else "blob", colour)
 
 
-def _visible(span: Json, page: Page) -> bool:
+def _visible(span: Json, grounds: list[Shape]) -> bool:
     if span["font"] in glyphs.TEX_DRAWING_FONTS:
         return False
     if (
@@ -236,7 +238,7 @@ def _visible(span: Json, page: Page) -> bool:
     if span["size"] > 26:
         return False  # a watermark
     x, y = (x0 + x1) / 2, (y0 + y1) / 2
-    return light < 0.97 or any(s.holds(x, y) for s in page.shapes_between(y - 1, y + 1) if s.kind in _GROUNDS)
+    return light < 0.97 or any(True for x0, y0, x1, y1, _, _ in grounds if y0 <= y <= y1 and x0 <= x <= x1)
 
 
 @lru_cache(maxsize=512)

@@ -19,10 +19,9 @@ _WORD_DOUBTS = {
     "formula": "It has a fraction or formula that was written out on one line.",
     "garbled": "The PDF's font names one of its signs in two ways; compare it with the page.",
 }
-_RESIDUE = re.compile(
-    r"(?<=\?)\s(?=.{0,8}[\d☐])(?:[^\w=,]|[\d_]|\b[^\W\d]{1,4}\b){1,14}\Z|\A\(?\d{1,3}[.)]\n(?!.*\n\(?\d)"
-)
-"""A score, a box or a number that has stayed at either end of a stem."""
+_STRAY_NUMBER = re.compile(r"\(?\d{1,3}[.)]\n(?!.*\n\(?\d)")
+_RESIDUE = re.compile(r"(?<=\?)\s(?=.{0,8}[\d☐])(?:[^\w=,]|[\d_]|\b[^\W\d]{1,4}\b){1,14}\Z")
+"""A score, a box or a number that has stayed at the end of a stem."""
 MAX_GAP = 10
 MIN_UNUSED_WORDS = 15
 
@@ -98,7 +97,7 @@ def _flag_unsure_bounds(drafts: Sequence[Draft]) -> None:
     for draft in drafts:
         if _has_stray_labels(draft):
             draft.flag("layout", "Its text holds what look like the letters of options.")
-        if residue := _RESIDUE.search(draft.question):
+        if residue := _RESIDUE.search(draft.question[-60:]) or _STRAY_NUMBER.match(draft.question):
             draft.flag("layout", f"{residue[0].strip()!r} may be no part of the question.")
         if not draft.number and mostly_numbered:
             draft.flag("layout", "Its number was not found, so its text may begin elsewhere.")

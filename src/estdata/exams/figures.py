@@ -85,7 +85,7 @@ class FigureFinder:
             for shape, look in self._in_column(column)
             if shape.y1 >= top
             and shape.y0 <= bottom
-            and min(shape.y1, bottom) - max(shape.y0, top) >= 0.5 * min(shape.y1 - shape.y0, bottom - top)
+            and (2 * top <= shape.y0 + shape.y1 <= 2 * bottom or 2 * shape.y0 <= top + bottom <= 2 * shape.y1)
         ]
 
     def _in_column(self, column: Column) -> list[tuple[Shape, Hashable]]:
