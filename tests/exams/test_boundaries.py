@@ -171,3 +171,33 @@ def test_a_line_right_above_a_number(tmp_path, size, first, flags):
         document.saveIncr()
     reading = read_paper(path).reading()
     assert (reading.candidates[3].content.question[:16], codes(reading)[3]) == (first, flags)
+
+
+@pytest.mark.parametrize(("y", "left", "right"), [(40, "Võistlus", "J {}"), (815, "9. mai 2023 eksam", "S. {}/3")])
+def test_a_page_number_after_a_letter_is_no_option(tmp_path, y, left, right):
+    path = make_pdf(tmp_path / "paper.pdf", TWELVE[:8], TWELVE[8:16], TWELVE[16:])
+    with pymupdf.open(path) as document:
+        for page in document:
+            write(page, 50, y, left)
+            write(page, 305, y, right.format(page.number + 1))
+        document.saveIncr()
+    reading = read_paper(path).reading()
+    assert [c.content.options for c in reading.candidates] == [["suur", "väike", "vana"]] * 12
+    assert (is_clean(reading), reading.notices[0].code) == (True, "no-key")
+
+
+def test_room_for_a_score_in_brackets(tmp_path):
+    paper = [f"{line}\t\t\t\t( ... / 1 x.)" if line[0].isdigit() else line for line in CAPITALS]
+    reading = read(tmp_path, paper, key=LIST[:3])
+    assert is_clean(reading) and all(c.content.question.endswith("?") for c in reading.candidates)
+
+
+def test_lone_small_letters_are_not_parted_from_their_texts(tmp_path):
+    def draw(page):
+        for at in range(4):
+            write(page, 50, 100 + 70 * at, f"{at + 1}.  Selles tekstis räägitakse linnast {at + 1} …")
+            for place, text in enumerate(("Kas see on suur linn?", "Kas see on väike linn?", "Kas see on vana linn?")):
+                write(page, 280, 102 + 70 * at + 20 * place, "abc"[place])
+                write(page, 296, 102 + 70 * at + 20 * place, text)
+
+    assert answers(read(tmp_path, [], key=LIST[:4], draw=draw)) == ANSWERS[:4]

@@ -1,6 +1,8 @@
 """Errata, remarks and marks that put a key's entry in doubt."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from estdata.exams.read import read_paper
 from tests.support.pages import answers, codes, make_pdf, read
@@ -78,4 +80,26 @@ def test_an_answer_before_its_number_is_not_the_row_aboves(tmp_path):
     reading = read(tmp_path, TWELVE, key=rows)
     assert all(
         answer == right or flags for answer, right, flags in zip(answers(reading), ANSWERS, codes(reading), strict=True)
+    )
+
+
+WORDINGS = [
+    "Parandus: {n}. küsimuse õige vastus on {letter}.",
+    "Ülesandes {n} loetakse õigeks ka vastus {letter}.",
+    "Question {n}: read {letter}.",
+    "Following an appeal, the key for Q{n} is now {letter}.",
+    "Küsimus nr {n} on tühistatud.",
+]
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(st.sampled_from(WORDINGS), st.integers(1, 12), st.sampled_from([LIST, TABLE]), st.integers(0, 12), st.booleans())
+def test_an_erratum_anywhere_in_a_key_leaves_no_old_answer_unflagged(tmp_path_factory, wording, n, rows, at, is_typed):
+    key = [*rows[:at], wording.format(n=n, letter="ABC"[ANSWERS[n - 1] - 1]), *rows[at:]]
+    reading = read(tmp_path_factory.mktemp("key"), TWELVE, key="\n".join(key) if is_typed else key)
+    assert n in flagged(reading)
+    assert all(
+        own in (right, None)
+        for at, (own, right) in enumerate(zip(answers(reading), ANSWERS, strict=True), 1)
+        if at != n
     )

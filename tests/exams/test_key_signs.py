@@ -106,3 +106,13 @@ def test_a_range_that_is_withdrawn_and_a_lone_letter_in_a_column_for_changes(tmp
 def test_a_questions_number_is_not_the_papers_version(tmp_path):
     key = table(tmp_path / "key.pdf", [["Küsimus", *NUMBERS], ["Vast.", *LETTERS]])
     assert is_read(read_paper(make_pdf(tmp_path / "paper.pdf", ["Variant 4", *TWELVE]), key).reading())
+
+
+def test_the_points_and_wrapped_labels_between_the_numbers_and_their_letters(tmp_path):
+    rows = [["Nr", *NUMBERS], ["Suurim", *"1" * 12], ["tulemus", *["pkt"] * 12], ["Sobiv"], ["", *LETTERS], ["valik"]]
+    assert is_read(read_paper(make_pdf(tmp_path / "paper.pdf", TWELVE), table(tmp_path / "key.pdf", rows)).reading())
+
+
+def test_one_heading_over_the_answers_to_all_parts(tmp_path):
+    paper = ["*Part I", *TWELVE[:16], "*Part II", *TWELVE[16:]]
+    assert is_read(read(tmp_path, paper, key=["Section A", *LIST]))

@@ -75,6 +75,8 @@ def _starts_entry(fragment: Line) -> bool:
     if fragment.base <= ABOVE_ANY_BODY:
         return False
     if label := label_of(fragment.words[0].text):
+        if label.name > "H" and label.name.isascii() and _COUNTER.fullmatch(fragment.text):
+            return False  # `S. 2` and `J 2` number pages
         return label.kind != "digit" or label.wrapper not in ("", "-", "–")
     return bool(_NESTED_NUMBER.fullmatch(fragment.words[0].text))
 

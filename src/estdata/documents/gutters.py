@@ -117,17 +117,19 @@ def _labels_what_follows(fragment: Line, fragments: list[Line]) -> bool:
     """A label is never parted from its text."""
     label = label_of(fragment.words[-1].text)
     if not label or not (label.wrapper or label.kind in ("upper", "tick")):
-        # A small letter is a word in many languages, unless it is in smaller type than its text.
+        # A small letter is a word in many languages, unless it is in smaller type than its text or one of a lane.
         is_letter = len(fragment.words) == 1 and bool(label and label.kind == "lower")
-        return is_letter and any(_is_text_of(f, fragment) for f in fragments)
+        lane = {f.text for f in fragments if abs(f.x0 - fragment.x0) < 2} if is_letter else set()
+        in_a_lane = lane >= {"a", "b", "c"}
+        return is_letter and any(_is_text_of(f, fragment, in_a_lane) for f in fragments)
     could_be = len(fragment.words) == 1 or (")" in label.wrapper and label.kind != "digit")
     reach = (3.5 if len(fragment.words) == 1 and label.wrapper else 1.5) * fragment.size
     return could_be and any(0 < f.x0 - fragment.x1 < reach for f in fragments if -1.0 < f.base - fragment.base < 1.0)
 
 
-def _is_text_of(text: Line, label: Line) -> bool:
+def _is_text_of(text: Line, label: Line, in_a_lane: bool) -> bool:
     is_level = abs(text.base - label.base) < 0.3 * text.size
-    return is_level and 0 < text.x0 - label.x1 < 1.5 * text.size and text.size > label.size + 1
+    return is_level and 0 < text.x0 - label.x1 < 1.5 * text.size and (in_a_lane or text.size > label.size + 1)
 
 
 def row_starts(fragments: list[Line]) -> list[Line]:

@@ -62,7 +62,9 @@ def _titled_key(layout: Layout) -> int:
         min(questions[len(questions) // 2].last, asking[-1] if len(asking) > 2 else len(lines)) if questions else start
     )
     earlier = range(half + 1, start + 1)
-    opening = (index for index in earlier if lines[index].page is not lines[index - 1].page and _is_title(lines[index]))
+    opening = (
+        index for index in earlier if lines[index].page is not lines[max(index - 3, 0)].page and _is_title(lines[index])
+    )
     candidates = (*opening, *range(start + 1, len(lines)))
     return next(
         (

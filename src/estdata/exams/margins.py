@@ -32,8 +32,8 @@ __all__ = [
 
 LINE_NUMBER_STEP = 5
 MIN_STACKED = 8
-_TALLY = re.compile(r"\(\d\d? ?[x×] ?\d\) ?[(\[]\d\d?[)\]]")
-"""So many questions of so many marks, and their total."""
+_TALLY = re.compile(r"\(\d\d? ?[x×] ?\d\) ?[(\[]\d\d?[)\]]|\( ?[._…]+ ?/ ?\d\d? ?[^\W\d]{0,6}\.?\)")
+"""So many questions of so many marks with their total, or room for a score out of so many."""
 _ROOM_FOR_A_SCORE = re.compile(r"[☐□_.…/ ]+")
 _AMOUNT = re.compile(r"\d+(?:[.,]\d+)?")
 _SHORT_AMOUNT = re.compile(r"[(\[]?\d(?:[.,]\d\d?)? ?[^\W\d]{1,8}\.?[)\]]?")

@@ -200,7 +200,8 @@ def _number(index: int, lines: Sequence[Line], language: Language) -> Number | N
         and len(line.cells(0.9)) > 2
     ):
         return None  # a table for the tasks' scores
-    if rest and _names_a_range(path[0], match["close"].strip(" .)") + rest.text, language):
+    is_named = bool(keyword) and not match["close"]
+    if rest and _names_a_range(path[0], match["close"].strip(" .)") + rest.text, is_named, language):
         return None
     wrapper = (match["open"] + match["close"]).replace(" ", "").replace("*", "")
     number = Number(index, line, match["prefix"] + match["digits"], path, match["prefix"], keyword, wrapper, rest)
@@ -218,7 +219,7 @@ def _number(index: int, lines: Sequence[Line], language: Language) -> Number | N
     return number
 
 
-def _names_a_range(first: int, rest: str, language: Language) -> bool:
+def _names_a_range(first: int, rest: str, is_named: bool, language: Language) -> bool:
     """Whether the line goes on like `9. - 10. Read the text`."""
     last = re.match(r"([-–]|[^\W\d]{1,4} ) ?(\d{1,3})(?:\.? [^\W\d]|(\.$))", rest)
     is_linked = last is not None and (last[1] in "-–" or language.means(last[1], "range", "conjunction"))
@@ -226,7 +227,7 @@ def _names_a_range(first: int, rest: str, language: Language) -> bool:
         last
         and is_linked
         and 0 < int(last[2]) - first < 12
-        and (last[3] or language.mentions(rest, "passage", "picture"))
+        and (last[3] or is_named or language.mentions(rest, "passage", "picture"))
     )
 
 

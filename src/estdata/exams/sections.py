@@ -65,7 +65,7 @@ def split_sections(layout: Layout, stop: int) -> list[Section]:
     starts = {number.index: Section("task", range(0), number.text, number.rest, number) for number in tasks}
     name = r"(\d{1,2}|[IVX]{1,4}|[A-H])"
     word = language.pattern("part")
-    part = re.compile(rf"(?:[^\W\d]+, )?(?:{word} {name}|{name}(?:\.? |-){word})(?:[.:]| [-–(]|$| (?=[^\W\d]{{2}}))")
+    part = re.compile(rf"(?:[^\W\d]+, )?(?:{word}[ -]{name}|{name}(?:\.? |-){word})(?:[.:]| [-–(]|$| (?=[^\W\d]{{2}}))")
     group = re.compile(rf"{language.pattern('paper')} \d+ ?[-–] ?\d+")
     for index, line in enumerate(layout.lines[:stop]):
         if len(line.words) <= 18 and (match := part.match(line.text)) and not line.text[0].islower():

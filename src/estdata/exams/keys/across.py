@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from estdata.documents.model import Line, Word
-from estdata.exams.keys.tokens import counts_up, distance, number_of
+from estdata.exams.keys.tokens import counts_up, distance, is_letter, number_of
 
 MAX_ANSWER_ROWS = 6
 MAX_SKIP = 4
@@ -52,10 +52,15 @@ def answer_rows(numbers: Sequence[Word], header: Line, below: Sequence[Line]) ->
     step = min(b.middle - a.middle for a, b in pairwise(numbers))
     has_total = header.words[-1].text[0].isalpha() and header.words[-1] is not numbers[-1]
     rows: list[AnswerRow] = []
+    is_past_points = False
     for row in below[:MAX_ANSWER_ROWS]:
         inside = [word for word in row.words if word.middle > numbers[0].middle - step / 2]
         if not inside and not rows and row is below[0] and row.base - header.base < 1.2 * header.size:
             continue  # a label that is centred beside both rows
+        is_unvaried = len(inside) > 5 and len({word.text for word in inside}) == 1 and not is_letter(inside[0])
+        if not rows and (is_unvaried or (not inside and is_past_points)):
+            is_past_points = True
+            continue  # the points, and a label that has wrapped
         label = row.part(row.words[: -len(inside)]) if 0 < len(inside) < len(row.words) else None
         inside = [
             word

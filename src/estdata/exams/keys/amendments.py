@@ -59,7 +59,7 @@ def _naming(words: tuple[str, ...], conjunction: str) -> re.Pattern[str]:
     stems = "|".join(
         re.escape(word[:-2]) + r"[^\W\d]*" if len(word) > 5 else re.escape(word) + "n?s?" for word in words
     )
-    numbers = rf"{_NUMBER}\.?(?:(?:, | {conjunction} ){_NUMBER}\.?)*"
+    numbers = rf"{_NUMBER}\.?(?:(?:, | {conjunction} ){_NUMBER}\.?){{0,30}}"
     return re.compile(rf"(?i:\b(?:{stems})\.?:? (?:(?:n[º°or]s?\.?|№) ?)?){numbers}|{numbers} (?i:{stems})\b")
 
 
@@ -84,9 +84,8 @@ class _NoteReader:
             text = re.sub(r"\bQ\.?(?=\d)", "Q ", sentence)
             mentions, is_long = " ".join(self.naming.findall(text)), len(set(re.findall(r"[^\W\d]{2,}", text))) > 3
             if self._changes(text):
-                changed |= dict.fromkeys(
-                    self._drafts(self._ranges(text) + (mentions or _ENTRY.sub("", text))), sentence
-                )
+                numbers = self._ranges(text) + (mentions or _ENTRY.sub("", text))
+                changed |= dict.fromkeys(self._drafts(numbers), sentence)
             elif mentions or (is_long and self.language.mentions(text, "answer", "true")):
                 lettered |= {d: sentence for d in self._drafts(mentions or text) if self._names_another(text, d)}
                 if is_long and not re.search(rf"\d ?{self.language.pattern('points')}", self.naming.sub("", text)):
@@ -111,7 +110,7 @@ class _NoteReader:
     def in_rows(self, rows: Sequence[Line]) -> _Notes:
         """A table of corrections lists a few questions again."""
         numbered = [row for row in rows if len(row.words) > 1 and number_of(row.words[0].text)]
-        lettered = [row for row in numbered if is_letter(row.words[1]) and len(_ENTRY.findall(row.text)) == 1]
+        lettered = {row for row in numbered if is_letter(row.words[1]) and len(_ENTRY.findall(row.text)) == 1}
         is_table = len(lettered) > 1 and all(len(row.cells()) > 2 for row in lettered)
         listed = [row for row in numbered if row in lettered or (is_table and len(row.cells()) > 2)]
         return {
@@ -130,10 +129,9 @@ class _NoteReader:
             row = whole.get(_place(entry.cells[-1])) if entry.cells and is_letter(entry.cells[0].words[0]) else None
             after = (word.text for word in row.words if word.x0 > entry.cells[0].words[0].x1) if row else ()
             remark = " ".join(takewhile(lambda text: not number_of(text), after))
-            is_beside = len(remark) == 1 and entry.label is not None and abs(entry.label.base - entry.cells[0].base) < 2
-            if (is_beside or re.search(r"[^\W\d]{2}|[→>]", remark)) and not any(
-                remark in option.text and not is_beside for option in draft.options
-            ):
+            is_a_letter = len(remark) == 1 and entry.label and abs(entry.label.base - entry.cells[0].base) < 2
+            is_worded = re.search(r"[^\W\d]{2}|[→>]", remark) and not any(remark in o.text for o in draft.options)
+            if is_a_letter or is_worded:
                 remarks[draft] = remark
         are_rare = len(remarks) <= FEW * len(self.answered)
         return {

@@ -61,7 +61,7 @@ def assign(drafts: Sequence[Draft], entries: Sequence[Entry]) -> dict[Draft, Ent
     if not numbered and len(drafts) == len(entries):
         return dict(zip(drafts, entries, strict=True))
     entries = _without_reprints(_without_booklet_letter(entries, numbered))
-    runs_on = _runs_on(numbered) and _runs_on(entries)
+    runs_on = _runs_on(numbered) and (_runs_on(entries) or _is_one_list(entries, len(numbered)))
     for address in (address_of, _counted_address, short_address):
         asked, offered = Counter(map(address, numbered)), Counter(map(address, entries))
         by_address = {address(entry): entry for entry in entries}
@@ -127,6 +127,14 @@ def _runs_on(items: Sequence[T]) -> bool:
     )
 
 
+def _is_one_list(entries: Sequence[Entry], count: int) -> bool:
+    """Whether one heading stands over the answers to all the paper's parts."""
+    numbers = [entry.number for entry in entries if entry.fields]
+    return (
+        len({entry.task for entry in entries if entry.fields}) == 1 and len(set(numbers)) == len(numbers) >= 0.9 * count
+    )
+
+
 def _is_of_another_task(draft: Draft, entry: Entry) -> bool:
     own, listed = address_of(draft)[0], address_of(entry)[0]
     return bool(own and listed and own != listed)
@@ -148,10 +156,11 @@ def _without_reprints(entries: Sequence[Entry]) -> list[Entry]:
     """A key may give a whole table twice: once in short, once with explanations."""
     sections = stretches(entries)
 
-    def gist(section: list[Entry]) -> list[tuple[Address, str]]:
-        return [(address_of(e), re.sub(r"^\(?(\w)\b.*", r"\1", e.fields[0])) for e in section if e.fields]
+    def gist(section: list[Entry]) -> tuple[tuple[Address, str], ...]:
+        return tuple((address_of(e), re.sub(r"^\(?(\w)\b.*", r"\1", e.fields[0])) for e in section if e.fields)
 
-    kept = [s for at, s in enumerate(sections) if len(s) < 8 or all(gist(s) != gist(other) for other in sections[:at])]
+    firsts: dict[object, list[Entry]] = {}
+    kept = [own for own in sections if firsts.setdefault(gist(own), own) is own or len(own) < 8]
     return [entry for section in kept for entry in section]
 
 

@@ -258,7 +258,7 @@ class _Reader:
             return 1
         words = self._take_task(words, at)
         starts = self.starts.find(words, bool(self.tasks or self.task_in_margin))
-        starts = [start for start in starts if start == starts[0] or not self.header.is_aside(words[start])]
+        starts = [start for start in starts if start == starts[0] or not self._is_aside(words, start)]
         for start, end in pairwise([*starts, len(words)]):
             label, fields = words[start], words[start + 1 : end]
             if len(starts) == 1:
@@ -278,6 +278,10 @@ class _Reader:
         if not starts and words and self.entries:
             self._answer_on_its_own_line(row.part(words), self.rows[at - 1])
         return 1
+
+    def _is_aside(self, words: list[Word], at: int) -> bool:
+        is_next_lane = words[at] in self.counting and at == 2 and is_letter(words[1])
+        return not is_next_lane and self.header.is_aside(words[at])
 
     def _read_grouped(self, row: Line, at: int) -> bool:
         """`True: 1, 3, 5` gives one answer and then the questions that have it."""

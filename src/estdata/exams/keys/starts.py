@@ -111,8 +111,8 @@ class Starts:
 
     def _goes_on(self, words: Sequence[Word], at: int, previous: int) -> bool:
         word, answered = words[at], self._is_answered(words, at)
-        numbers = [number_of(other.text) or "" for other in words]
-        next_in_turn = counts_up(numbers[previous], numbers[at])
+        last, number = (number_of(own.text) or "" for own in (words[previous], word))
+        next_in_turn = counts_up(last, number)
         if at == previous + 1:
             # The entry before is blank, as an annulled one may be.
             return (answered and (next_in_turn or word in self.counting)) or self._skips_a_cell(words, at)
@@ -131,8 +131,8 @@ class Starts:
             return self.language.means(before.text, "question", "number")  # or else a code, as in `Lesson 5C`
         if not next_in_turn:
             # A syllabus code such as `B 5.9` may stand between the number and its answer.
-            is_alike = numbers[at].count(".") == numbers[previous].count(".")
+            is_alike = number.count(".") == last.count(".")
             return is_alike and answered and is_letter(words[at - 1]) and at - previous <= 3
         alike = word.text[-1] == words[previous].text[-1] and not word.text[-1].isdigit()
-        counts_on = any(counts_up(numbers[at], later) for later in numbers[at + 2 : at + 5])
+        counts_on = any(counts_up(number, number_of(later.text) or "") for later in words[at + 2 : at + 5])
         return answered or alike or words[at + 1].text in DASHES or counts_on

@@ -21,9 +21,11 @@ def is_cross(text: str) -> bool:
 
 
 def header_cells(row: Line, language: Language) -> list[Line]:
-    """The narrow columns for true and false may stand as close as words do."""
+    """Narrow columns, such as those for true and false, may stand as close as words do."""
     *cells, last = row.cells(0.9)
-    if len(row.words) < 6 and language.means(row.words[-1].text, "false") and (walls := walls_of(row)):
+    may_be_tight = len(row.words) < 6 and language.means(row.words[-1].text, "false")
+    may_be_tight = may_be_tight or (len(row.words[-1].text) > 2 and language.means(row.words[-1].text, "answer"))
+    if may_be_tight and (walls := walls_of(row)):
         lanes = groupby(row.words, key=lambda word: bisect(walls, word.middle))
         *cells, last = (cell for _, words in lanes for cell in row.part(list(words)).cells(0.9))
     is_pair = (

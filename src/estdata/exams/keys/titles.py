@@ -11,6 +11,7 @@ from estdata.exams.draft import Draft
 from estdata.exams.keys.across import numbers_across
 from estdata.exams.keys.assign import has_letter, short_address, stretches
 from estdata.exams.keys.entries import Entry
+from estdata.exams.keys.in_turn import MAX_LISTS
 from estdata.exams.keys.variants import Variant, plain_name
 
 MAX_TITLE_ROWS = 4
@@ -26,7 +27,8 @@ def pick_by_title(
         return None
     short = [e for e in entries if e.row and (has_letter(e) or (e.fields and len(e.fields[0]) < 4))]
     lists = [own for own in stretches(short) if len(own) > 4]
-    if sum(len({*map(short_address, own)} & {*asked}) >= 0.6 * len(asked) for own in lists) < 2:
+    rivals = sum(len({*map(short_address, own)} & {*asked}) >= 0.6 * len(asked) for own in lists)
+    if rivals < 2 or len(lists) > MAX_LISTS:
         return None
     # Only the nearest row that tells all the lists apart: further up, the first list has the whole key's title.
     levels = zip(*(_headings(own, lists, rows) for own in lists), strict=False)
