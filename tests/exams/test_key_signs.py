@@ -116,3 +116,19 @@ def test_the_points_and_wrapped_labels_between_the_numbers_and_their_letters(tmp
 def test_one_heading_over_the_answers_to_all_parts(tmp_path):
     paper = ["*Part I", *TWELVE[:16], "*Part II", *TWELVE[16:]]
     assert is_read(read(tmp_path, paper, key=["Section A", *LIST]))
+
+
+def test_a_title_that_looks_like_an_entry_does_not_splice_two_lists(tmp_path):
+    lists = (("7. klass", LETTERS[::-1]), ("Vanemad", LETTERS))
+    key = "".join(
+        f"{title},\nNr,Vastus\n" + "".join(f"{n},{x}\n" for n, x in enumerate(own, 1)) for title, own in lists
+    )
+    assert all(codes(read(tmp_path, TWELVE, key=key)))
+
+
+@pytest.mark.parametrize("row", ["{remark},{n},{x}", "{n},{x},{remark}"])
+@pytest.mark.parametrize("remark", ["tühistatud", "tu\u0308histatud"])
+def test_a_remark_in_any_column_and_either_unicode_form(tmp_path, row, remark):
+    rows = (row.format(n=n, x=x, remark=remark * (n == 4)) for n, x in enumerate(LETTERS, 1))
+    key = "\n".join([row.format(n="Nr", x="Vastus", remark="Märkus"), *rows])
+    assert flagged(read(tmp_path, TWELVE, key=key)) == [4]

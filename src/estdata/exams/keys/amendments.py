@@ -133,6 +133,8 @@ class _NoteReader:
             is_worded = re.search(r"[^\W\d]{2}|[→>]", remark) and not any(remark in o.text for o in draft.options)
             if is_a_letter or is_worded:
                 remarks[draft] = remark
+            elif row and sum(bool(number_of(word.text)) for word in row.words) == 1 and self._changes(row.text):
+                remarks[draft] = row.text  # its column comes before the answers'
         are_rare = len(remarks) <= FEW * len(self.answered)
         return {
             d: text for d, text in remarks.items() if self._changes(text) or (are_rare and self._names_another(text, d))

@@ -129,6 +129,9 @@ class _Reader:
                 or self._read_row(at)
             )
         entries = [entry for entry in self.entries if entry not in self.under_several] + self._by_version()
+        headed = [(entry.task, entry.number) for entry in entries if entry.in_answer_column]
+        for entry in entries if len(headed) > 1.3 * len(set(headed)) else ():
+            entry.in_answer_column = False  # there are several such columns, one under another
         return sorted(entries, key=lambda entry: entry.place)
 
     def _take_versions(self, row: Line) -> list[Word]:

@@ -83,6 +83,7 @@ def look_up(drafts: Sequence[Draft], entries: Sequence[Entry], language: Languag
     _doubt_parts_taken_for_wholes(lookup, entries)
     _doubt_count_from_zero(lookup, drafts, entries)
     _doubt_two_columns_of_numbers(lookup)
+    _doubt_rivals(lookup, entries)
     repeated = Counter(address_of(entry) for entry in entries)
     if not lookup.entries and any(count > 1 for count in repeated.values()):
         lookup.problem = "The key has several sets of answers; name the booklet's version with --variant."
@@ -153,6 +154,16 @@ def _doubt_two_columns_of_numbers(lookup: Lookup) -> None:
     if second < max(first, 0.6 * len(pairs)):
         for meaning in lookup.meanings.values():
             meaning.doubt = "The key has two columns of numbers, and either may hold the answers."
+
+
+def _doubt_rivals(lookup: Lookup, entries: Sequence[Entry]) -> None:
+    """Where most numbers have another letter too, which no question took, the key holds several papers' lists."""
+    taken, spare = set(lookup.entries.values()), defaultdict(set)
+    for entry in (entry for entry in entries if entry not in taken and has_letter(entry)):
+        spare[address_of(entry)].add(entry.fields[0])
+    rivalled = [d for d in lookup.meanings if spare[address_of(own := lookup.entries[d])] - set(own.fields)]
+    for meaning in lookup.meanings.values() if len(rivalled) > max(3, 0.4 * len(lookup.meanings)) else ():
+        meaning.doubt = "The key has other answers for the same numbers too; check that these are this paper's."
 
 
 def _read_minus_signs(entries: dict[Draft, Entry]) -> None:

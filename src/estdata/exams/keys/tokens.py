@@ -1,6 +1,7 @@
 """A key's rows as words in which every question number stands alone."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -88,7 +89,7 @@ def rows_of_grid(grid: Grid) -> list[Line]:
         words = [
             Word(word[0], x, x + 5 * len(word[0]), 20 * line, 10)
             for at, cell in enumerate(cells)
-            for word in re.finditer(r"\S+", cell)
+            for word in re.finditer(r"\S+", unicodedata.normalize("NFC", cell))
             if (x := 1 + CELL_WIDTH * at + 5 * word.start())
         ]
         rows += [Line(words, column)] if words else []
