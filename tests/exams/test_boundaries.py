@@ -201,3 +201,46 @@ def test_lone_small_letters_are_not_parted_from_their_texts(tmp_path):
                 write(page, 296, 102 + 70 * at + 20 * place, text)
 
     assert answers(read(tmp_path, [], key=LIST[:4], draw=draw)) == ANSWERS[:4]
+
+
+def test_a_note_in_one_place_beside_the_text_of_every_page(tmp_path):
+    pages = [
+        [TWELVE[at], TWELVE[at + 1], f"{TWELVE[at + 2]}\t\t\tArvuta siin", *TWELVE[at + 3 : at + 8]]
+        for at in (0, 8, 16)
+    ]
+    reading = read(tmp_path, *([""] * 6 + page for page in pages), key=LIST)
+    assert is_clean(reading) and not any("Arvuta" in c.content.question for c in reading.candidates)
+
+
+@pytest.mark.parametrize(("aside", "flags"), [("1) ______", []), ("Raske", ["layout"])])
+def test_words_at_the_right_edge_in_the_middle_of_a_stem(tmp_path, aside, flags):
+    paper = [f"1. Mis on selle väikese maa\t\t\t\t{aside}", "suurim linn?", *CAPITALS[1:]]
+    reading = read(tmp_path, paper, key=LIST[:3])
+    assert (codes(reading)[0], aside in reading.candidates[0].content.question) == (flags, bool(flags))
+
+
+def test_information_for_one_question(tmp_path):
+    lead = ["", "Use the following information to answer question 2.", "", "The city lies on a river.", ""]
+    reading = read(tmp_path, [*CAPITALS[:4], *lead, *CAPITALS[4:]], key=LIST[:3])
+    assert [c.content.context for c in reading.candidates] == [None, "The city lies on a river.", None]
+
+
+def test_a_table_of_questions_with_bubbles_after_the_options(tmp_path):
+    walls = [40, 65, 240, 300, 360, 420, 450, 480, 510]
+    rows = [
+        ["#", "Küsimus", *"ABCABC"],
+        *([f"{n}.", f"Milline on|linn {n}?", "suur", "väike|ja uus", "vana", *"○○○"] for n in range(1, 7)),
+    ]
+
+    def draw(page):
+        for at, row in enumerate(rows):
+            for left, right, text in zip(walls, walls[1:], row, strict=False):
+                page.draw_rect((left, 100 + 24 * at, right, 124 + 24 * at))
+                for row_in_cell, part in enumerate(text.split("|")):
+                    write(page, left + 4, 116 + 24 * at + (10 * row_in_cell - 5) * ("|" in text), part, 9)
+
+    reading = read(tmp_path, [], key=LIST[:6], draw=draw)
+    assert ({tuple(c.content.options) for c in reading.candidates}, answers(reading)) == (
+        {("suur", "väike ja uus", "vana")},
+        ANSWERS[:6],
+    )

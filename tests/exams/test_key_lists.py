@@ -66,6 +66,13 @@ KEYS = {
         "Nr\tA\tB\tC",
         *("\t".join([str(at), *("56*" if x == own else "22" for x in "ABC")]) for at, own in enumerate(LETTERS, 1)),
     ],
+    "kinds": ["Nr\tVastus", *(f"MC{at}\t{x}" for at, x in enumerate(LETTERS, 1)), "NR1\t250"],
+    "a string": [f"Vastused: {LETTERS[:6]} {LETTERS[6:]}"],
+    "letter first": [
+        line
+        for at, x in enumerate(LETTERS, 1)
+        for line in (f"{at}  A city is meant.", f"{x} is correct. The text says so.")
+    ],
     "two in a row": [f"{at}\tVastus {LETTERS[at - 1]}\t{at + 1}\tVastus {LETTERS[at]}" for at in range(1, 13, 2)],
 }
 

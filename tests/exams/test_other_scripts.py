@@ -118,3 +118,8 @@ def test_a_list_with_greek_letters_to_match(tmp_path):
         "Riia",
         "Helsingi",
     ]
+
+
+def test_a_full_width_stop_between_a_number_and_an_amount(tmp_path):
+    lines = [line for n, stem in enumerate(STEMS, 1) for line in (f"問{n} {stem}", "1．46本", "2．48本", "3．23本")]
+    assert chosen(read(tmp_path, lines, key="1,2\n2,1\n3,3\n")) == ["48本", "46本", "23本"]

@@ -1,6 +1,7 @@
 """Chinese, Japanese and Korean labels and numbers, as words in the forms that other scripts give them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -24,10 +25,16 @@ def with_plain_labels(lines: list[Line], in_key: bool = False) -> list[Line]:
     """`問１` becomes `1.`, and `（２）東京` the two words `(2)` and `東京`. Only a key has numbers inside a line."""
     if not _ANY.search("".join([line.text for line in lines[:12]])):
         return lines
-    return [line.part(list(_words(line, in_key))) for line in lines if not _OPENING.fullmatch(line.text)]
+    lanes = defaultdict(set)
+    for line in lines:
+        lanes[round(line.x0)].add(line.text[:2].translate(_NARROW))
+    # `1．5` is a decimal, unless it is one of a list.
+    listed = {x for x, starts in lanes.items() if starts >= {"1．", "2．", "3．"}}
+    kept = (line for line in lines if not _OPENING.fullmatch(line.text))
+    return [line.part(list(_words(line, in_key, round(line.x0) in listed))) for line in kept]
 
 
-def _words(line: Line, in_key: bool) -> Iterator[Word]:
+def _words(line: Line, in_key: bool, is_listed: bool) -> Iterator[Word]:
     words = _narrow_words(line)
     if words[1:] and words[1].text.startswith("から"):
         yield from words  # it speaks of a range of questions
@@ -37,6 +44,8 @@ def _words(line: Line, in_key: bool) -> Iterator[Word]:
             label = f"{found[found.lastindex or 0]}."
         elif found := _LABEL.match(word.text):
             label = f"({found[1]})" if found[1] else f"{found[2]}."
+        elif found := re.match(r"(\d)．", word.text) if is_listed and not at else None:
+            label = f"{found[1]}."
         if found and found.end() < len(word.text):
             head, rest = word.split(found.end())
             # A label that opens its line gets a space, or the row would join it to its text again.

@@ -23,7 +23,7 @@ _COUNTER = re.compile(r"\W*(?:[^\W\d]+\W*)?(\d{1,3})\W*(?:(?:/|[^\W\d]{1,4})\s*\
 def remove_furniture(pages: Sequence[Page], is_heading: Callable[[str], bool] = lambda _: False) -> None:
     """Move furniture from each page's `fragments` to its `furniture`. `is_heading` protects a text from that."""
     repeated = _repeated_in_margins(pages, is_heading) | _lone_header(pages, is_heading)
-    stamped = _stamps(pages)
+    stamped = _stamps(pages) | _side_notes(pages, is_heading)
     heights = Counter(height for page in pages for height in {round(f.base) for f in page.fragments if f in repeated})
     usual = {height for height, count in heights.items() if count >= max(3, 0.6 * len(pages))}
     for page in pages:
@@ -195,6 +195,21 @@ def _stamps(pages: Sequence[Page]) -> set[Line]:
             if fragment.size > 20 or (lightness(fragment.words[0].style.colour) > 0.5 and len(fragment.text) > 5):
                 places[fragment.text, round(fragment.x0), round(fragment.base)].append(fragment)
     return {fragment for same in places.values() if len(same) >= max(2, 0.6 * len(pages)) for fragment in same}
+
+
+def _side_notes(pages: Sequence[Page], is_heading: Callable[[str], bool]) -> set[Line]:
+    """A few words in one place on the right of most pages, and nowhere else, such as `Examiner only`."""
+    texts: dict[str, list[Line]] = defaultdict(list)
+    for page in pages if len(pages) > 2 else ():
+        for fragment in [f for f in page.fragments if f.x0 > 0.6 * page.width and len(f.words) < 6]:
+            texts[fragment.text].append(fragment)
+    notes: set[Line] = set()
+    for text, same in texts.items():
+        if len(same) >= max(3, 0.5 * len(pages)) and len({round(fragment.x0) for fragment in same}) < 3:
+            is_worded = re.search(r"[^\W\d]{4}", text) and not is_heading(text) and not _starts_entry(same[0])
+            heights = Counter(round(fragment.base) for fragment in same)
+            notes.update(same if is_worded and max(heights.values()) >= max(3, len(same) - 1) else ())
+    return notes
 
 
 def _remove_repeated_shapes(pages: Sequence[Page]) -> None:

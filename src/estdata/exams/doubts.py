@@ -156,6 +156,8 @@ def _has_stray_labels(draft: Draft) -> bool:
     """Letters left in the question on lines of their own, or left at the start of every option."""
     if len(re.findall(r"(?m)^\(?[A-Da-d][.)]?$", draft.question)) > 1 or draft.question.endswith(" A B C"):
         return True
+    if "".join(option.text for option in draft.options) in ("BC", "CD", "DE", "BCD", "CDE", "BCDE"):
+        return True
     if not draft.options[0].label and re.search(r"\bA[.)] .+ B[.)] .+ C[.)] ", draft.question.rpartition("\n")[2]):
         return True
     own = [option.marker.text for option in draft.options if option.marker and option.label.isalpha()]

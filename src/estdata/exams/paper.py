@@ -93,7 +93,10 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     remove_marks_column(pages, language)
     remove_answer_grids(pages)
     parts = _parts_headings(pages, language)
-    remove_furniture(pages, lambda text: text in parts or bool(heading.match(text)))
+    announcing = re.compile(rf".*{language.pattern('passage')}.* {language.pattern('question')} \d+[.:]$")
+    remove_furniture(
+        pages, lambda text: text in parts or bool(heading.match(text) or (text[-1] in ".:" and announcing.match(text)))
+    )
     lift_numbers(pages)
     for page in pages:
         spell_out_drawings(page)

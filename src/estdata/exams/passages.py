@@ -111,7 +111,10 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
                 return Lead([], group + below, True, last)
             above = [line for earlier in groups[:at] for line in earlier if line.page is group[0].page]
             return Lead(group, above * names_text, names_text, last)
-        is_for_one = group[0].bold and word_count(group[:1]) < 8 and group[0].words[-1].text.strip(".:") == str(first)
+        is_for_one = group[0].words[-1].text.strip(".:") == str(first) and (
+            (group[0].bold and word_count(group[:1]) < 8)
+            or (3 < word_count(group[:1]) < 13 and layout.language.means(group[0].words[-2].text, "question"))
+        )
         if is_for_one and layout.language.mentions(group[0].text, "passage") and word_count(group[:1]) > 3:
             return Lead(group[:1], group[1:] + below, True, first)
         is_title = len(group) < 4 and any(_is_source_title(layout, line) for line in group[-2:])

@@ -94,6 +94,8 @@ class BlockReader:
             draft.flag("table", "The question has text side by side, which may have been read in the wrong order.")
         if not draft.flags and 2 * sum(map(_has_cells, options.options)) > len(options.options):
             draft.flag("table", "The options are the rows of a table, whose columns their text does not keep.")
+        if not draft.flags and (aside := _set_apart(stem)) and aside in draft.question:
+            draft.flag("layout", f"{aside!r} stands apart at the right, and may be no part of the question.")
         if any(own.style == run.style and own.last < run.start for own in layout.runs_in(span)):
             draft.flag("layout", "Its text holds a list like its options, which may be another question's.")
         if any(map(_holds_a_heading, options.options)):
@@ -224,10 +226,21 @@ def _has_cells(option: Option) -> bool:
     return len(worded) > 1 and worded[0].base == worded[1].base and worded[1].x0 - worded[0].x1 > 2.5 * worded[0].size
 
 
+def _set_apart(stem: Sequence[Line]) -> str | None:
+    """A few words at the page's right edge, far from the rest of their line."""
+    for line in (line for line in stem if line.x1 > 0.8 * line.page.width):
+        *text, last = line.cells(3)
+        is_justified = len(text) > 1 or last.text[0].islower()
+        if text and not is_justified and len(last.words) < 5 and last.x0 > 0.7 * line.page.width:
+            return last.text
+    return None
+
+
 def _without_numbered_box(line: Line, number: str) -> Line:
-    """The marker's box in the margin may repeat the question's number."""
-    *text, last = line.cells(2) if line.text[-1] == "☐" else [line]
-    return line.part(line.words[: -len(last.words)]) if text and last.text.rstrip(".) ☐") == number else line
+    """The box or line for the answer in the margin may repeat the question's number."""
+    if line.text[-1] not in "☐_" or len(line.words) < 3 or line.words[-2].text.rstrip(".)") != number:
+        return line
+    return line.part(line.words[:-2]) if line.words[-2].x0 - line.words[-3].x1 > 0.7 * line.size else line
 
 
 def _ends_in_answer_box(line: Line) -> bool:

@@ -10,7 +10,7 @@ from estdata.exams.figures import FigureFinder
 from estdata.exams.layout import Layout
 
 MIN_QUESTIONS = 3
-_MAY_BE_HEADER = re.compile(r"\w.* A\)? (?:\w+ )?B\)? (?:\w+ )?C\b")
+_MAY_BE_HEADER = re.compile(r"[\w#].* A\)? (?:\w+ )?B\)? (?:\w+ )?C\b")
 _OPTION_HEADING = re.compile(r"(?:[^\W\d]{3,} )?([A-H])\)?")
 
 
@@ -38,7 +38,11 @@ def read_question_table(layout: Layout, stop: int) -> list[Draft]:
 
 
 def _columns(header: Row, layout: Layout) -> _Columns | None:
-    options = {match[1]: cell for cell in header.cells if (match := _OPTION_HEADING.fullmatch(cell.text))}
+    options: dict[str, Cell] = {}
+    for cell in header.cells:
+        # The letters may come again, over bubbles to fill.
+        if match := _OPTION_HEADING.fullmatch(cell.text):
+            options.setdefault(match[1], cell)
     if len(options) < 3 or not "ABCDEFGH".startswith("".join(options)):
         return None
     before = [cell for cell in header.cells if cell.x1 < options["A"].x0 + 3]
@@ -56,7 +60,9 @@ def _draft(row: Row, columns: _Columns, layout: Layout) -> Draft | None:
 
     options = [
         Option(
-            name, re.sub(rf"^\(?{name}\) ", "", text(heading)), [line for cell in under(heading) for line in cell.lines]
+            name,
+            re.sub(rf"(?i)^\(?{name}\) ", "", text(heading)),
+            [line for cell in under(heading) for line in cell.lines],
         )
         for name, heading in columns.options.items()
     ]

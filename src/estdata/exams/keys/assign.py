@@ -61,7 +61,9 @@ def assign(drafts: Sequence[Draft], entries: Sequence[Entry]) -> dict[Draft, Ent
     if not numbered and len(drafts) == len(entries):
         return dict(zip(drafts, entries, strict=True))
     entries = _without_reprints(_without_booklet_letter(entries, numbered))
-    runs_on = _runs_on(numbered) and (_runs_on(entries) or _is_one_list(entries, len(numbered)))
+    runs_on = _runs_on(numbered) and (
+        _runs_on(entries) or _is_one_list(entries, sum(bool(d.options) for d in numbered))
+    )
     for address in (address_of, _counted_address, short_address):
         asked, offered = Counter(map(address, numbered)), Counter(map(address, entries))
         by_address = {address(entry): entry for entry in entries}
@@ -129,6 +131,7 @@ def _runs_on(items: Sequence[T]) -> bool:
 
 def _is_one_list(entries: Sequence[Entry], count: int) -> bool:
     """Whether one heading stands over the answers to all the paper's parts."""
+    entries = [entry for entry in entries if entry.number.isdecimal()]
     numbers = [entry.number for entry in entries if entry.fields]
     return (
         len({entry.task for entry in entries if entry.fields}) == 1 and len(set(numbers)) == len(numbers) >= 0.9 * count

@@ -14,7 +14,7 @@ from estdata.documents.rows import rows_of
 from estdata.errors import InputError
 from estdata.exams.draft import Draft
 from estdata.exams.keys.entries import Entry, read_entries
-from estdata.exams.keys.ranges import ranges_spelt_out
+from estdata.exams.keys.ranges import ranges_spelt_out, strings_spelt_out
 from estdata.exams.keys.restated import Statements
 from estdata.exams.keys.ruled import top_aligned, versions_stacked
 from estdata.exams.keys.sheets import tidied
@@ -23,6 +23,7 @@ from estdata.exams.keys.spelt_rows import (
     parts_numbered,
     without_closing_numbers,
     without_column_numbers,
+    without_kinds,
     without_ornaments,
 )
 from estdata.exams.keys.tokens import DASHES, LETTER, number_of, rows_of_grid, tokenised
@@ -94,7 +95,9 @@ def entries_of(
 ) -> list[Entry]:
     """Letters with no numbers are a key only if there is exactly one for each question."""
     letters = [(row, word) for row in rows if all(LETTER.fullmatch(w.text) for w in row.words) for word in row.words]
-    spelt = halves_stacked(ranges_spelt_out(without_closing_numbers(without_ornaments(without_column_numbers(rows)))))
+    plain = without_kinds(rows) if all((draft.number or "").isdecimal() for draft in drafts) else rows
+    spelt = strings_spelt_out(plain, len(drafts))
+    spelt = halves_stacked(ranges_spelt_out(without_closing_numbers(without_ornaments(without_column_numbers(spelt)))))
     spelt = parts_numbered(verdicts_as_letters(spelt, language))
     entries = read_entries(top_aligned(versions_stacked(spelt, language)), language, wanted, Statements(drafts))
     if not letters:

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from estdata.documents.model import Line, Word
 from estdata.exams.keys.across import numbers_across
 
-_LETTER = r"(?:[A-HА-Е]|(?<![^\W\d])[a-hа-е](?![^\W\d]))"
+_LETTER = r"(?:[A-OА-Е]|(?<![^\W\d])[a-hа-е](?![^\W\d]))"
 _RANGE = re.compile(rf"(\d{{1,3}})\.? ?[-–—~] ?(\d{{1,3}})[.:)]? ((?:{_LETTER}[ ,;]*)+)(?= \d|\.?$)")
 
 
 def ranges_spelt_out(rows: Sequence[Line]) -> list[Line]:
     """Each such row becomes `1. B 2. A ...`, if it has a letter for each number."""
-    spelt = [_spelt_out(row) if _RANGE.match(row.text) else row for row in rows]
+    spelt = [_spelt_out(row, row.text) if _RANGE.match(row.text) else row for row in rows]
     # A row of 1 to 10 above such rows numbers their columns, and no questions.
     heads = {
         above
@@ -22,9 +22,22 @@ def ranges_spelt_out(rows: Sequence[Line]) -> list[Line]:
     return [row for row in spelt if row not in heads]
 
 
-def _spelt_out(row: Line) -> Line:
+def strings_spelt_out(rows: Sequence[Line], count: int) -> list[Line]:
+    """`Version B: CACBA AAACB` becomes its heading and a list, if it has a letter for each of `count` questions."""
+    spelt = []
+    for row in rows:
+        string = re.fullmatch(r"(.+:) ([A-H]{4,}(?: [A-H]+)*)", row.text)
+        if string and len(string[2].replace(" ", "")) == count:
+            cut = len(row.words) - len(string[2].split())
+            spelt += [row.part(row.words[:cut]), _spelt_out(row.part(row.words[cut:]), f"1-{count} {string[2]}")]
+        else:
+            spelt.append(row)
+    return spelt
+
+
+def _spelt_out(row: Line, text: str) -> Line:
     texts = []
-    for first, last, letters in _RANGE.findall(row.text):
+    for first, last, letters in _RANGE.findall(text):
         numbers, answers = range(int(first), int(last) + 1), re.findall(_LETTER, letters)
         if len(numbers) != len(answers) or len(numbers) < 3:
             return row

@@ -99,6 +99,8 @@ class KeyReader:
         if rest := [draft for draft in self.drafts if draft not in lookup.entries]:
             # The copy may have its answers written into a grid under the task.
             lookup.overrule(look_up_by_task(self.views[0], rest, self.language, wanted))
+        if self._is_wanting(lookup):
+            lookup.complete(look_up_solutions(self.views[0], self.drafts, self.language))
         return lookup
 
     def _read_view(self, rows: list[Line], wanted: Sequence[Variant], names: Sequence[str]) -> Lookup:

@@ -19,6 +19,7 @@ def look_up_solutions(rows: Sequence[Line], drafts: Sequence[Draft], language: L
         # Or the other way round: `Choice A is the best answer`.
         rf"|{language.pattern('option', 'answer', 'variant')} \(?([A-HА-Е])\)?"
         rf"(?: (?!{language.pattern('denial')})[^\W\d]+){{1,3}}? {language.pattern('answer', 'true')}"
+        rf"|(?<=[.?:] )([A-H]) [a-z]{{2,3}} {language.pattern('answer')}\."
     )
     numbered = [draft for draft in drafts if draft.number]
     solutions = _solutions(rows, numbered, language)
@@ -29,7 +30,7 @@ def look_up_solutions(rows: Sequence[Line], drafts: Sequence[Draft], language: L
         return lookup
     for draft, matches in found.items():
         if (
-            len(letters := {match[1] or match[2] for match in matches}) == 1
+            len(letters := {match[match.lastindex or 0] for match in matches}) == 1
             and draft.options
             and draft.options[0].label
         ):
@@ -43,7 +44,8 @@ def look_up_solutions(rows: Sequence[Line], drafts: Sequence[Draft], language: L
 
 
 def _solutions(rows: Sequence[Line], drafts: Sequence[Draft], language: Language) -> dict[Draft, list[Line]]:
-    opening = re.compile(rf"{language.pattern('question', 'task')} (\d{{1,3}})\b|(\d{{1,3}}|[A-O])[.)](?: |$)")
+    named = rf"{language.pattern('question', 'task')} (\d{{1,3}})\b"
+    opening = re.compile(named + r"|(\d{1,3}|[A-O])(?:[.)](?: |$)|(?<=\d) (?=[A-ZÀ-ÞА-Я]))")
     solutions: dict[Draft, list[Line]] = {}
     own: list[Line] = []
     for row in rows:

@@ -1,7 +1,7 @@
 """Rows that answer in a roundabout way, spelt as a number and its answer."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -109,6 +109,18 @@ def without_column_numbers(rows: Sequence[Line]) -> list[Line]:
         == list("12345")
     }
     return [row for row in rows if row not in numbering]
+
+
+def without_kinds(rows: Sequence[Line]) -> list[Line]:
+    """Each number may carry its question's kind, `MC1`, `MC2`. The commonest kind is that of the closed questions."""
+    coded = {row: match for row in rows if (match := re.fullmatch(r"([A-Z]{2,3})(\d\d?)", row.words[0].text))}
+    for kind, count in Counter(match[1] for match in coded.values()).most_common(1):
+        own = {row: match[2] for row, match in coded.items() if match[1] == kind}
+        if count >= MIN_GRID_ROWS and list(own.values()) == [str(at + 1) for at in range(count)]:
+            return [
+                row.part([replace(row.words[0], text=own[row]), *row.words[1:]]) if row in own else row for row in rows
+            ]
+    return list(rows)
 
 
 def parts_numbered(rows: Sequence[Line]) -> list[Line]:
