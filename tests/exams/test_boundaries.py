@@ -226,9 +226,9 @@ def test_information_for_one_question(tmp_path):
 
 
 def test_a_table_of_questions_with_bubbles_after_the_options(tmp_path):
-    walls = [40, 65, 240, 300, 360, 420, 450, 480, 510]
+    walls = [40, 65, 240, 330, 420, 510, 526, 542, 558]
     rows = [
-        ["#", "Küsimus", *"ABCABC"],
+        ["Nr", "Küsimus", *"ABCABC"],
         *([f"{n}.", f"Milline on|linn {n}?", "suur", "väike|ja uus", "vana", *"○○○"] for n in range(1, 7)),
     ]
 
