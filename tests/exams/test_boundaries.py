@@ -244,3 +244,25 @@ def test_a_table_of_questions_with_bubbles_after_the_options(tmp_path):
         {("suur", "väike ja uus", "vana")},
         ANSWERS[:6],
     )
+
+
+def test_a_few_short_sentences_that_nothing_took(tmp_path):
+    page = ["Raamatukogu avati 1984. Algul oli 300 köidet. Nüüd on 900.", "", *CAPITALS]
+    reading = read(tmp_path, ["Koolieksam"], page, key=LIST[:3])
+    assert all(c.content.context or "passage" in own for c, own in zip(reading.candidates, codes(reading), strict=True))
+
+
+def test_a_one_letter_word_at_the_end_of_a_justified_line_begins_no_column(tmp_path):
+    def draw(page):
+        for at in range(6):
+            x, y = 50 + 250 * (at // 3), 100 + 120 * (at % 3)
+            write(page, x, y, f"{at + 1}. Milline on selle maa linn number {at + 1}?")
+            for place, text in enumerate(
+                ("A) suur", "B) väike" if at > 1 else "B) päris väike ning päris uus nagu linn", "C) vana")
+            ):
+                write(page, x, y + 16 + 32 * place, text)
+            for left, word in ((243, "e"), (260, "linn")) if at < 2 else ():
+                write(page, left, y + 48, word)
+
+    options = [c.content.options[1] for c in read(tmp_path, [], draw=draw).candidates]
+    assert options == ["päris väike ning päris uus nagu linn e linn"] * 2 + ["väike"] * 4

@@ -66,6 +66,7 @@ KEYS = {
         "Nr\tA\tB\tC",
         *("\t".join([str(at), *("56*" if x == own else "22" for x in "ABC")]) for at, own in enumerate(LETTERS, 1)),
     ],
+    "full-width colons": [f"{at + 1}—{at + 4}：{LETTERS[at : at + 4]}" for at in (0, 4, 8)],
     "kinds": ["Nr\tVastus", *(f"MC{at}\t{x}" for at, x in enumerate(LETTERS, 1)), "NR1\t250"],
     "a string": [f"Vastused: {LETTERS[:6]} {LETTERS[6:]}"],
     "letter first": [

@@ -52,7 +52,7 @@ def best_gutter(page: Page, rules: Rules, fragments: list[Line], likely: Sequenc
         return None
     # A short right column must not make the page look narrow, so the left margin is mirrored.
     span = max(right, page.width - left) - left if len(fragments) == len(page.fragments) else right - left
-    starts = sorted(f.x0 for f in fragments if 0.28 < (f.x0 - left) / span < 0.72 and not _is_loose_word(f))
+    starts = sorted(f.x0 for f in fragments if 0.28 < (f.x0 - left) / span < 0.72 and not _is_loose_word(f, fragments))
     edges = [
         x - 1
         for before, x, after in zip([-99, *starts], starts, starts[1:], strict=False)
@@ -75,9 +75,12 @@ def _before_hanging_numbers(x: float, fragments: list[Line]) -> float:
     return min(f.x0 for f in numbers) - 1 if len(numbers) > 1 else x
 
 
-def _is_loose_word(fragment: Line) -> bool:
+def _is_loose_word(fragment: Line, fragments: list[Line]) -> bool:
     """A justified line's last word may stand apart, but no column begins at it."""
-    return len(fragment.words) == 1 and len(fragment.text) > 1 and fragment.text.isalpha() and fragment.text.islower()
+    if len(fragment.words) > 1 or not fragment.text.isalpha() or not fragment.text.islower():
+        return False
+    before = (f for f in fragments if f.base == fragment.base and 0 < fragment.x0 - f.x1 < 1.2 * fragment.size)
+    return len(fragment.text) > 1 or any(before)
 
 
 def bands_at(rules: Rules, fragments: list[Line], x: float) -> list[Band]:

@@ -64,11 +64,18 @@ def flag_unused_text(drafts: Sequence[Draft], layout: Layout) -> None:
                 closed[at].flag("layout", f"The line right above it was left out: {unused[-1].text[:40]!r}.")
             # The pages before the first question are for instructions.
             unused = unused if at else [above for above in unused if above.page is line.page]
-            texts = (layout.text(own) for own in paragraphs(layout, unused) if word_count(own) >= MIN_UNUSED_WORDS)
+            texts = (layout.text(own) for own in paragraphs(layout, unused) if _is_a_paragraph(own))
             text = next((text for text in texts if _may_be_a_passage(layout, text)), "")
             for draft in closed[at : at + 3] if text else ():
                 draft.flag("passage", f"Text above it was left out: {text[:40]!r}.")
         unused = []
+
+
+def _is_a_paragraph(lines: Sequence[Line]) -> bool:
+    """A few short sentences in plain type count too."""
+    sentences = sum(len(re.findall(r"\w\.(?: |$)", line.text)) for line in lines)
+    words = word_count(lines)
+    return words >= MIN_UNUSED_WORDS or (words > 8 and sentences > 2 and not lines[0].bold)
 
 
 def _may_be_a_passage(layout: Layout, text: str) -> bool:

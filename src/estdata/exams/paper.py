@@ -86,11 +86,11 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     language = with_learned_words(language, stating)
     numbered = language.pattern("question", "task")
     heading = re.compile(rf"{numbered}\W*\d|\d+\. {numbered}|{language.pattern('answer')}\.?:")
+    remove_marks_column(pages, language)  # first, while its rules are still there
     remove_markers_margin(pages)
     remove_continuations(pages, language)
     join_stacked_numbers(pages, language)
     remove_number_notes(pages, language)
-    remove_marks_column(pages, language)
     remove_answer_grids(pages)
     parts = _parts_headings(pages, language)
     announcing = re.compile(rf".*{language.pattern('passage')}.* {language.pattern('question')} \d+[.:]$")

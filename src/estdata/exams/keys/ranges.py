@@ -7,7 +7,7 @@ from estdata.documents.model import Line, Word
 from estdata.exams.keys.across import numbers_across
 
 _LETTER = r"(?:[A-OА-Е]|(?<![^\W\d])[a-hа-е](?![^\W\d]))"
-_RANGE = re.compile(rf"(\d{{1,3}})\.? ?[-–—~] ?(\d{{1,3}})[.:)]? ((?:{_LETTER}[ ,;]*)+)(?= \d|\.?$)")
+_RANGE = re.compile(rf"(\d{{1,3}})\.? ?[-–—~] ?(\d{{1,3}})(?:[.:)]? |：)((?:{_LETTER}[ ,;]*)+)(?= \d|\.?$)")
 
 
 def ranges_spelt_out(rows: Sequence[Line]) -> list[Line]:

@@ -28,6 +28,8 @@ def header_cells(row: Line, language: Language) -> list[Line]:
     if may_be_tight and (walls := walls_of(row)):
         lanes = groupby(row.words, key=lambda word: bisect(walls, word.middle))
         *cells, last = (cell for _, words in lanes for cell in row.part(list(words)).cells(0.9))
+    if len(row.words) > 3 and "".join(word.text for word in row.words[1:]) in "ABCDEF":
+        return [row.part([word]) for word in row.words]
     is_pair = (
         len(last.words) == 2
         and language.means(last.words[0].text, "true")
