@@ -255,14 +255,14 @@ def test_a_few_short_sentences_that_nothing_took(tmp_path):
 def test_a_one_letter_word_at_the_end_of_a_justified_line_begins_no_column(tmp_path):
     def draw(page):
         for at in range(6):
-            x, y = 50 + 250 * (at // 3), 100 + 120 * (at % 3)
+            x, y = 50 + 265 * (at // 3), 100 + 120 * (at % 3)
             write(page, x, y, f"{at + 1}. Milline on selle maa linn number {at + 1}?")
             for place, text in enumerate(
-                ("A) suur", "B) väike" if at > 1 else "B) päris väike ning päris uus nagu linn", "C) vana")
+                ("A) suur", "B) väike" if at > 1 else "B) päris väike ning päris uus nagu suur linn", "C) vana")
             ):
                 write(page, x, y + 16 + 32 * place, text)
-            for left, word in ((243, "e"), (260, "linn")) if at < 2 else ():
+            for left, word in ((269, "e"), (284, "ju")) if at < 2 else ():
                 write(page, left, y + 48, word)
 
     options = [c.content.options[1] for c in read(tmp_path, [], draw=draw).candidates]
-    assert options == ["päris väike ning päris uus nagu linn e linn"] * 2 + ["väike"] * 4
+    assert options == ["päris väike ning päris uus nagu suur linn e ju"] * 2 + ["väike"] * 4
