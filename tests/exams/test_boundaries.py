@@ -266,3 +266,41 @@ def test_a_one_letter_word_at_the_end_of_a_justified_line_begins_no_column(tmp_p
 
     options = [c.content.options[1] for c in read(tmp_path, [], draw=draw).candidates]
     assert options == ["päris väike ning päris uus nagu suur linn e ju"] * 2 + ["väike"] * 4
+
+
+@pytest.mark.parametrize(
+    ("rule", "flags"), [("Correct Marks : 4 Wrong Marks : 1", []), ("Raskus: 2 Aeg: 1", ["layout"])]
+)
+def test_a_line_that_opens_every_stem(tmp_path, rule, flags):
+    rows = ((f"*Question {at} Type : MCQ", rule, f"Milline on linn number {at}?", TWELVE[1]) for at in range(1, 7))
+    reading = read(tmp_path, [line for own in rows for line in own], key=LIST[:6])
+    assert codes(reading) == [flags] * 6
+    assert all(c.content.question.startswith(rule if flags else "Milline") for c in reading.candidates)
+
+
+def test_a_bracketed_mark_on_a_line_of_its_own(tmp_path):
+    def draw(page):
+        for at in range(6):
+            write(page, 505, 116 + 48 * at, "(1)", font="hebo")
+
+    reading = read(tmp_path, [x for at in range(6) for x in (TWELVE[2 * at], "", TWELVE[1])], key=LIST[:6], draw=draw)
+    assert is_clean(reading) and all(c.content.question.endswith("?") for c in reading.candidates)
+
+
+def test_a_test_banks_tags_after_the_answer(tmp_path):
+    rows = ((*TWELVE[2 * at : 2 * at + 2], f"Ans: {'abc'[ANSWERS[at]]}, LO: 1, Bloom: K") for at in range(6))
+    assert answers(read(tmp_path, [line for own in rows for line in own])) == ANSWERS[:6]
+
+
+def test_a_passage_on_the_first_page_is_not_lost_silently(tmp_path):
+    passage = [
+        "The island had no library until a retired captain filled an old boat with books in 1998. At first",
+        "only children came aboard, and their parents followed in the winter. When a storm damaged",
+        "the roof, local fishermen repaired it, and today volunteers hope to add a reading room.",
+    ]
+    stems = ["Who founded the library?", "Who repaired the roof?", "What do the volunteers want?"]
+    paper = ["You should spend about 20 minutes on Questions 1-10.", "", *passage, "", "*Questions 1-3", ""]
+    paper += ["Choose the correct letter, A, B or C."]
+    paper += [line for at, stem in enumerate(stems, 1) for line in (f"{at}. {stem}", TWELVE[1])]
+    reading = read(tmp_path, paper, key=LIST[:3])
+    assert all("captain" in (c.content.context or "") or c.flags for c in reading.candidates)

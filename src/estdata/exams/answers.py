@@ -82,7 +82,7 @@ def settle_answers(drafts: Sequence[Draft], lookup: Lookup, language: Language) 
         draft.tentative &= not meaning
     _flag_unshuffled(drafts)
     _flag_short_lists(drafts, lookup)
-    _flag_lost_options(drafts, lookup)
+    _flag_lost_options(drafts, lookup, language)
     _flag_first_options(lookup)
     _flag_unused_option(lookup)
     _flag_favourite(lookup)
@@ -144,13 +144,14 @@ def _flag_short_lists(drafts: Sequence[Draft], lookup: Lookup) -> None:
                 draft.flag("option-count", f"The key names {past[0]} in this task, but its options end at {last}.")
 
 
-def _flag_lost_options(drafts: Sequence[Draft], lookup: Lookup) -> None:
+def _flag_lost_options(drafts: Sequence[Draft], lookup: Lookup, language: Language) -> None:
     """A word that answers one of a task's questions and is none of their shared options may be a lost one."""
-    for own in (own for own in _sharing_options(drafts) if own[0].shared):
+    for own in _sharing_options(drafts):
         if not (unfit := list(map(" ".join, _unfit_fields(own, lookup)))):
             continue
         printed = {folded(word.text) for line in own[0].shared for word in line.words}
-        for text in (text for text in unfit if len(text) > 3 and set(map(folded, text.split())) <= printed):
+        lost = [text for text in unfit if len(text) > 3 and set(map(folded, text.split())) <= printed]
+        for text in lost or [text for text in unfit if language.means(text, "unknown")]:
             for draft in (draft for draft in own if draft.answer is not None):
                 draft.flag("option-count", f"The key names {text!r} in this task, which is none of its options.")
 

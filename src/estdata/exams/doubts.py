@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from estdata.documents.labels import label_of
-from estdata.documents.model import Line, Page, Word
+from estdata.documents.model import Column, Line, Page, Word
 from estdata.documents.prose import SENTENCE_END
 from estdata.documents.spelling import ocr_doubts, surely_read
 from estdata.exams.draft import Draft, notice_about
 from estdata.exams.layout import Layout
-from estdata.exams.passages import cites_a_text, is_for_the_candidate, paragraphs, word_count
+from estdata.exams.passages import cites_a_text, is_about, is_for_the_candidate, paragraphs, word_count
 from estdata.items import Notice
 from estdata.languages import Language
 
@@ -31,6 +31,7 @@ def flag_doubts(drafts: Sequence[Draft], language: Language) -> None:
     _flag_unsure_words(drafts, language)
     _flag_unsure_bounds(drafts)
     _flag_refrains(drafts)
+    _flag_openings(drafts)
     _flag_stuck_numbers(drafts)
     _flag_what_is_not_shown(drafts, language)
 
@@ -54,6 +55,7 @@ def flag_unused_text(drafts: Sequence[Draft], layout: Layout) -> None:
     closed = [draft for draft in drafts if draft.options]
     firsts = [(at, line) for at, draft in enumerate(closed) for line in draft.lines[:1] + draft.shared[:1]]
     starts = {(line.column, line.base): at for at, line in reversed(firsts)}
+    _flag_first_pages_text([line for line in layout.lines if line.page.number == 1], used, closed, layout)
     unused: list[Line] = []
     for line in layout.lines:
         if (line.column, line.base) not in used:
@@ -69,6 +71,18 @@ def flag_unused_text(drafts: Sequence[Draft], layout: Layout) -> None:
             for draft in closed[at : at + 3] if text else ():
                 draft.flag("passage", f"Text above it was left out: {text[:40]!r}.")
         unused = []
+
+
+def _flag_first_pages_text(
+    lines: Sequence[Line], used: Container[tuple[Column, float]], closed: Sequence[Draft], layout: Layout
+) -> None:
+    """The first page has instructions too, so its paragraph counts only if several questions there are about it."""
+    asked = [draft for draft in closed if draft.lines[0].page.number == 1]
+    unused = [line for line in lines if (line.column, line.base) not in used] if asked else []
+    for text in (layout.text(own) for own in paragraphs(layout, unused) if word_count(own) > 2 * MIN_UNUSED_WORDS):
+        about = [d for d in asked if is_about(" ".join([d.question, *(option.text for option in d.options)]), text)]
+        for draft in asked if len(about) > max(1, len(asked) / 2) and _may_be_a_passage(layout, text) else ():
+            draft.flag("passage", f"Text above it was left out: {text[:40]!r}.")
 
 
 def _is_a_paragraph(lines: Sequence[Line]) -> bool:
@@ -126,6 +140,17 @@ def _flag_refrains(drafts: Sequence[Draft]) -> None:
         if count >= max(5, 0.5 * len(drafts)) and len(text.split()) < 4 and not text.endswith(SENTENCE_END):
             for draft in (draft for draft, last in lasts.items() if last == text):
                 draft.flag("layout", f"Most questions end in {text!r}, which may be no part of them.")
+
+
+def _flag_openings(drafts: Sequence[Draft]) -> None:
+    """The same goes for a first line with a colon and a number in it."""
+    firsts = {
+        draft: draft.question.partition("\n")[0] for draft in drafts if "\n" in draft.question and not draft.shared
+    }
+    for text, count in Counter(firsts.values()).most_common(1):
+        if count >= max(5, 0.5 * len(drafts)) and re.search(r": ?\d", text):
+            for draft in (draft for draft, first in firsts.items() if first == text):
+                draft.flag("layout", f"Most questions begin with {text[:40]!r}, which may be no part of them.")
 
 
 def _flag_what_is_not_shown(drafts: Sequence[Draft], language: Language) -> None:

@@ -138,7 +138,7 @@ def remove_captions(pages: Sequence[Page], language: Language) -> None:
             is_caption = _SHORT_AMOUNT.fullmatch(f.text) or language.means(f.text, "answer", "points")
             if is_caption and not _is_an_option(f, page) and _is_on_a_numbered_line(f, page):
                 found[_wording(f), round(f.x1 / 10)].append(f)
-            elif _BRACKETED_MARK.fullmatch(f.text) and f.x0 > 0.85 * page.width and _ends_its_row(f, page):
+            elif _BRACKETED_MARK.fullmatch(f.text) and f.x1 > 0.85 * page.width and _ends_its_row(f, page):
                 found["(#)", round(f.x1 / 10)].append(f)
             elif len(f.text) == 1 and f.text.isdecimal() and _is_a_lone_mark(f, page):
                 found["#", round(f.x1 / 10)].append(f)
@@ -176,7 +176,7 @@ def remove_marks_column(pages: Sequence[Page], language: Language) -> None:
 
 def _ends_its_row(mark: Line, page: Page) -> bool:
     row = [f for f in page.fragments if abs(f.base - mark.base) < 0.5 * mark.size and f is not mark]
-    return bool(row) and all(f.x1 < mark.x0 for f in row)
+    return all(f.x1 < mark.x0 for f in row) and (bool(row) or mark.bold)
 
 
 def _is_a_lone_mark(digit: Line, page: Page) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from estdata.documents.labels import label_of
 from estdata.documents.model import Line
@@ -42,6 +43,9 @@ class BlockReader:
             longest = 8 if block.number and block.number.keyword and block.number.rest else 2
             if len(stem) > 1 and len(stem[0].words) <= longest and not stem[0].text.endswith(SENTENCE_END):
                 tags += [stem[0].text] * (not stem[1].text[0].islower())
+                # The marking rule may have a second line.
+                is_a_rule = stem[2:] and ":" in stem[1].text and stem[1].text[-1].isdigit()
+                tags += [stem[1].text] * bool(is_a_rule and self.layout.language.mentions(stem[1].text, "points"))
         counts = Counter(re.sub(r"\d+", "#", tag) for tag in tags)
         tags = [tag for tag in tags if counts[re.sub(r"\d+", "#", tag)] > 1 or _CODE.fullmatch(tag)]
         return set(tags) if len(tags) >= max(3, 0.6 * len(blocks)) else set()
@@ -133,7 +137,7 @@ class BlockReader:
             first = beside[0].after(len(number.line.text) - len(number.rest.text if number.rest else ""))
             beside = [first, *beside[1:]] if first else beside[1:]
         stem = block.text_lines(self.layout, options.start) + beside
-        stem = stem[1:] if stem and stem[0].text in self._tags else stem
+        stem = list(dropwhile(lambda line: line.text in self._tags, stem[:2])) + stem[2:]
         stem = stem[:-1] if len(stem) > 1 and self._is_prompt(stem[-1]) else stem
         stem = [line.part(line.words[:-1]) if _ends_in_answer_box(line) else line for line in stem]
         stem = [_without_numbered_box(line, number.text) for line in stem] if number else stem

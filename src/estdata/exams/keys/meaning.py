@@ -44,6 +44,7 @@ def meaning_of(text: str, options: Sequence[Option], language: Language, numbers
         r"^(?:[-=]?>|[→⇒➔►]|[☒☑](?= )) ?| [/|•·–—-]$|(?<=[\w).]) ?[✓✔√\uf0fc ]+$", "", text.strip().rstrip(";,")
     )
     text = re.sub(r"^[-–] (?=\(\w\))| ?\.{5,}$", "", text)
+    text = re.sub(r"(?<=^\w), [A-Z]\w+: .*", "", text)  # a test bank's tags
     if language.regex("annulled").match(text.lstrip("(*")) or re.fullmatch(r"\(?\*+\)?|[-–—]|X", text):
         by_text = _by_text(text, options)
         return by_text if by_text and not by_text.doubt else Meaning(annulled=True)
