@@ -83,6 +83,11 @@ class _Ruling:
         return next((top for top, x0, x1 in above if x0 <= left and right <= x1), 0 if walled else None)
 
 
+def line_up(above: Sequence[Cell | Line], below: Sequence[Cell | Line]) -> bool:
+    """Whether two rows have as many cells, each over the other's."""
+    return len(above) == len(below) and all(a.x0 < b.x1 and b.x0 < a.x1 for a, b in zip(above, below, strict=True))
+
+
 def walls_of(row: Line) -> list[float]:
     """Where upright rules cross the row, from left to right."""
     y = row.base - 0.3 * row.size

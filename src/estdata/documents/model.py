@@ -204,10 +204,8 @@ class Line:
     def cells(self, gap: float = 1.2) -> list["Line"]:
         """The parts between gaps wider than `gap` ems."""
         words, widest = self.words, gap * self.size
-        firsts = [word for before, word in pairwise(words) if word.x0 - before.x1 > widest]
-        if not firsts:
-            return [self]
-        return [Line(words[start:end], self.column) for start, end in pairwise([0, *map(words.index, firsts), None])]
+        cuts = [at for at, (before, word) in enumerate(pairwise(words), 1) if word.x0 - before.x1 > widest]
+        return [self.part(words[start:end]) for start, end in pairwise([0, *cuts, None])] if cuts else [self]
 
     def wraps_into(self, following: "Line", right: float | None = None) -> bool:
         """Whether the next line's first word would have found no room on this one."""

@@ -105,9 +105,11 @@ def _flag_favourite(lookup: Lookup) -> None:
     """One option that is nearly always the answer shows a misread key, or the key of an unshuffled master copy."""
     own = [draft for draft in lookup.meanings if len(draft.options) > 2 and draft.answer is not None]
     for answer, count in Counter(draft.answer or 0 for draft in own).most_common(1):
+        if count <= 0.6 * len(own):
+            return
         size = min(len(draft.options) for draft in own)
         ways = sum(comb(len(own), k) * (size - 1) ** (len(own) - k) for k in range(count, len(own) + 1))
-        if count > 0.6 * len(own) and ways / size ** (len(own) - 1) < CHANCE / 2:
+        if ways / size ** (len(own) - 1) < CHANCE / 2:
             for draft in own:
                 draft.flag(
                     "key-doubt", f"Option {answer + 1} is the answer {count} times in {len(own)}; check the key."

@@ -80,7 +80,7 @@ def _flag_first_pages_text(
     asked = [draft for draft in closed if draft.lines[0].page.number == 1]
     unused = [line for line in lines if (line.column, line.base) not in used] if asked else []
     for text in (layout.text(own) for own in paragraphs(layout, unused) if word_count(own) > 2 * MIN_UNUSED_WORDS):
-        about = [d for d in asked if is_about(" ".join([d.question, *(option.text for option in d.options)]), text)]
+        about = [d for d in asked if is_about(d.with_options, text)]
         for draft in asked if len(about) > max(1, len(asked) / 2) and _may_be_a_passage(layout, text) else ():
             draft.flag("passage", f"Text above it was left out: {text[:40]!r}.")
 

@@ -52,6 +52,10 @@ class Draft:
             return f"task {self.task}, question {self.number}"
         return f"question {self.number}" if self.number else f"the question {self.question[:30]!r}"
 
+    @property
+    def with_options(self) -> str:
+        return " ".join([self.question, *(option.text for option in self.options)])
+
     def own_regions(self) -> list[Region]:
         return regions_of(self.lines, self.pictures)
 

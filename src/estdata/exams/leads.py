@@ -140,7 +140,7 @@ class Leads:
             for draft in drafts
             if passage and (lead.announced or not is_cover) and cites_a_text(draft.question, layout.language)
         ]
-        if not lead.announced and not any(d in cited or is_about(_asked(d), passage, 2) for d in drafts[:2]):
+        if not lead.announced and not any(d in cited or is_about(d.with_options, passage, 2) for d in drafts[:2]):
             if passage and not is_cover:
                 self._share_in_doubt(lead, span, drafts)
             elif layout.language.mentions(layout.text(layout.lines[span.start : span.stop][-3:]), "picture"):
@@ -149,14 +149,14 @@ class Leads:
         if len(drafts) > MAX_QUESTIONS_A_PASSAGE:
             near = enumerate(drafts[:MAX_QUESTIONS_A_PASSAGE])
             end = 1 + max(
-                (at for at, draft in near if draft in cited or is_about(_asked(draft), passage, 2)), default=0
+                (at for at, draft in near if draft in cited or is_about(draft.with_options, passage, 2)), default=0
             )
             while end < MAX_QUESTIONS_A_PASSAGE and is_about(drafts[end].question, passage):
                 end += 1
             drafts = drafts[:end]
         self._share(lead, span, drafts)
         for draft in drafts[1:]:
-            if draft not in cited and not is_about(_asked(draft), passage):
+            if draft not in cited and not is_about(draft.with_options, passage):
                 draft.flag("passage", "The paper does not say whether the passage above is for this question too.")
 
     def _share_in_doubt(self, lead: Lead, span: range, drafts: Sequence[Draft]) -> None:
@@ -201,10 +201,6 @@ def _asks_for_writing(lines: Sequence[Line]) -> bool:
 def _value(number: str | None) -> int | None:
     digits = re.search(r"\d+$", number or "")
     return int(digits[0]) if digits else None
-
-
-def _asked(draft: Draft) -> str:
-    return " ".join([draft.question, *(option.text for option in draft.options)])
 
 
 def _fill_gaps(layout: Layout, lines: list[Line], drafts: Sequence[Draft]) -> bool:

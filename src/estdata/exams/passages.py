@@ -237,7 +237,6 @@ def _stems(text: str) -> frozenset[str]:
 
 def is_about(question: str, passage: str, least: int = 1) -> bool:
     """Whether they share uncommon words; five letters of each are compared, for the sake of endings."""
-
     asked = _stems(question)
     shared = len(asked & _stems(passage))
     return shared >= max(least, 0.15 * least * len(asked))

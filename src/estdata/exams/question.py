@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
+from estdata.documents.cells import line_up
 from estdata.documents.labels import label_of
 from estdata.documents.model import Line
 from estdata.documents.prose import SENTENCE_END
@@ -252,14 +253,10 @@ def _ends_in_answer_box(line: Line) -> bool:
     return len(words) > 1 and words[-1].text in "☐□" and words[-1].x0 - words[-2].x1 > 2 * line.size
 
 
-def _are_rows(above: list[Line], below: list[Line]) -> bool:
-    return len(above) == len(below) > 2 and all(a.x0 < b.x1 and b.x0 < a.x1 for a, b in zip(above, below, strict=True))
-
-
 def _side_by_side(lines: list[Line]) -> bool:
     """Whether lines have a gap that is far wider than their spaces, as columns or a table without rules do."""
     rows = [line.cells(0.9) for line in lines]
-    if any(map(_are_rows, rows, rows[1:])):
+    if any(len(above) > 2 and line_up(above, below) for above, below in pairwise(rows)):
         return True
     lines = [line for line, cells in zip(lines, rows, strict=True) if cells[1:]]
     split = [cells for line in lines if 1 < len(cells := line.cells(1.6)) <= (len(line.words) + 1) / 2]

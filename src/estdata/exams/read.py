@@ -12,7 +12,7 @@ from estdata.exams.keys.files import load_key
 from estdata.exams.pairing import key_name
 from estdata.exams.paper import Paper, answer_questions, find_questions
 from estdata.items import Notice, Origin, SourceInfo
-from estdata.languages import any_of, language
+from estdata.languages import language, named_in
 
 
 @contextmanager
@@ -61,7 +61,7 @@ def detect_info(name: str, paper: Paper) -> SourceInfo:
     texts = [re.sub(r"[_\-/]", " ", name), " ".join(paper.headers[:40])]
 
     def only(choices: dict[str, list[str]]) -> str | None:
-        found = ([choice for choice, words in choices.items() if re.search(any_of(words), text)] for text in texts)
+        found = (named_in(text, choices) for text in texts)
         return next((named[0] for named in found if len(named) == 1), None)
 
     years = (set(re.findall(r"(?<!\d)(?:19[5-9]|20[0-4])\d(?!\d)", text)) for text in texts)

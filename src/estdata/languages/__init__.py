@@ -63,6 +63,11 @@ def any_of(words: Iterable[str]) -> str:
     return rf"(?i:(?<![^\W\d_])(?:{'|'.join(choices) or '(?!)'})(?![^\W\d_]))"
 
 
+def named_in(text: str, choices: dict[str, list[str]]) -> list[str]:
+    """The choices, such as a profile's subjects, whose words the text has."""
+    return [choice for choice, words in choices.items() if re.search(any_of(words), text)]
+
+
 @cache
 def language(code: str) -> Language:
     """The profile for a two-letter code. English words always count too; without a profile they alone do."""

@@ -131,11 +131,8 @@ def _runs_on(items: Sequence[T]) -> bool:
 
 def _is_one_list(entries: Sequence[Entry], count: int) -> bool:
     """Whether one heading stands over the answers to all the paper's parts."""
-    entries = [entry for entry in entries if entry.number.isdecimal()]
-    numbers = [entry.number for entry in entries if entry.fields]
-    return (
-        len({entry.task for entry in entries if entry.fields}) == 1 and len(set(numbers)) == len(numbers) >= 0.9 * count
-    )
+    own = [entry for entry in entries if entry.number.isdecimal() and entry.fields]
+    return len({entry.task for entry in own}) == 1 and len({entry.number for entry in own}) == len(own) >= 0.9 * count
 
 
 def _is_of_another_task(draft: Draft, entry: Entry) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from estdata.documents.roman import ROMAN_VALUES
-from estdata.languages import Language, any_of
+from estdata.languages import Language, named_in
 
 _YEAR = re.compile(r"(?<![\d.,/-])((?:19[5-9]|20[0-4])\d)(?:\.?[/–-](?:\d\d)?(\d\d))?(?![\d/-]|[.,]\d)")
 _DATE = re.compile(r"\b\d\d?[./]\d\d?[./]((?:19|20)\d\d)\b|\b((?:19|20)\d\d)-\d\d-\d\d\b")
@@ -17,12 +17,12 @@ def foreign_sign(paper_titles: Sequence[str], key_titles: Sequence[str], languag
     kinds: dict[str, Callable[[str], set[str]]] = {
         "year": _years,
         "grade": lambda text: set(_grades(text, language)),
-        "subject": lambda text: {name for name, words in language.subjects.items() if re.search(any_of(words), text)},
+        "subject": lambda text: set(named_in(text, language.subjects)),
         "code": lambda text: {match[0] for match in _CODE.finditer(text) if not _YEAR.match(match[0])},
     }
     paper, key = (" | ".join(titles) for titles in (paper_titles, key_titles))
-    for kind, named_in in kinds.items():
-        if (other := named_in(key)) and (own := named_in(paper)) and not own & other:
+    for kind, find in kinds.items():
+        if (other := find(key)) and (own := find(paper)) and not own & other:
             return f"The paper gives the {kind} {min(own)}, but the key gives {min(other)}; it may be another's."
     return None
 

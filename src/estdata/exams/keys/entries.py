@@ -178,8 +178,7 @@ class _Reader:
         for order, own in enumerate(answers):
             self._take_versions(own.row)
             if own.label and own.row not in self.headings and len(answers) > 1:
-                named = next(variants_in(own.label.text, self.language), None)
-                self.versions = [Heading(own.label, named[0] if named else Variant("", plain_name(own.label.text)))]
+                self.versions = [Heading(own.label, self._version_in(own.label))]
             for number, cell in zip(numbers, own.cells, strict=True):
                 self._add(number, [own.row.part(cell)] if cell else [], own.row, (at, order, number.x0))
         return 1 + len(below)
@@ -236,6 +235,10 @@ class _Reader:
         role = self.header.role_above(cell)
         return None if role == "points" and is_a_versions else role
 
+    def _version_in(self, cell: Line) -> Variant:
+        named = next(variants_in(cell.text, self.language), None)
+        return named[0] if named else Variant("", plain_name(cell.text))
+
     def _variant(self) -> Variant | None:
         return self.versions[0].variant if self.versions else None
 
@@ -276,8 +279,7 @@ class _Reader:
                 (*self.counting.get(label, (at, label.x0)), at),
             )
             for cell in (cell for cell in cells if self.header.role_above(cell) == "variant"):
-                named = next(variants_in(cell.text, self.language), None)
-                entry.variant = named[0] if named else Variant("", plain_name(cell.text))
+                entry.variant = self._version_in(cell)
         if not starts and words and self.entries:
             self._answer_on_its_own_line(row.part(words), self.rows[at - 1])
         return 1

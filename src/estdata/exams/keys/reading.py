@@ -88,11 +88,11 @@ class KeyReader:
     def _read_version(self, wanted: Sequence[Variant], names: Sequence[str]) -> Lookup:
         if self.copy is not None:
             return self._read_copy(self.copy, wanted)
-        lookups = (self._doubted(self._read_view(rows, wanted, names), rows) for rows in self.views if rows)
-        best = max(lookups, key=_worth, default=Lookup())
+        read = ((self._read_view(rows, wanted, names), rows) for rows in self.views if rows)
+        best, rows = max(read, key=lambda pair: _worth(pair[0]), default=(Lookup(), []))
         # What follows the last question may be anything; a few numbers with letters do not make it a key.
         too_few = _worth(best)[0] < max(0.4 * sum(not draft.tentative for draft in self.closed), 1)
-        return Lookup() if self.is_in_the_paper and too_few and not best.problem else best
+        return Lookup() if self.is_in_the_paper and too_few and not best.problem else self._doubted(best, rows)
 
     def _read_copy(self, copy: list[Entry], wanted: Sequence[Variant]) -> Lookup:
         lookup = look_up(self.drafts, copy, self.language, wanted)

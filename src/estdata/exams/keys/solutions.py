@@ -22,23 +22,18 @@ def look_up_solutions(rows: Sequence[Line], drafts: Sequence[Draft], language: L
         rf"|(?<=[.?:] )([A-H]) [a-z]{{2,3}} {language.pattern('answer')}\."
     )
     numbered = [draft for draft in drafts if draft.number]
-    solutions = _solutions(rows, numbered, language)
-    found = {draft: list(stated.finditer(" ".join(row.text for row in own))) for draft, own in solutions.items()}
     lookup = Lookup()
     # More of them than questions are several versions' solutions.
     if len(stated.findall(" ".join(row.text for row in rows))) > 1.2 * len(numbered):
         return lookup
-    for draft, matches in found.items():
-        if (
-            len(letters := {match[match.lastindex or 0] for match in matches}) == 1
-            and draft.options
-            and draft.options[0].label
-        ):
-            own, letter = solutions[draft], letters.pop()
-            if meaning := meaning_of(letter, draft.options, language):
-                cells = [row for row in own if row.page is own[0].page]
-                entry = Entry(draft.number or "", [letter], draft.task, row=own[0], cells=cells, label=own[0].words[0])
-                lookup.entries[draft], lookup.meanings[draft] = entry, meaning
+    for draft, own in _solutions(rows, numbered, language).items():
+        letters = {match[match.lastindex or 0] for match in stated.finditer(" ".join(row.text for row in own))}
+        if len(letters) != 1 or not draft.options or not draft.options[0].label:
+            continue
+        if meaning := meaning_of(letter := letters.pop(), draft.options, language):
+            cells = [row for row in own if row.page is own[0].page]
+            entry = Entry(draft.number or "", [letter], draft.task, row=own[0], cells=cells, label=own[0].words[0])
+            lookup.entries[draft], lookup.meanings[draft] = entry, meaning
     labelled = sum(bool(draft.options and draft.options[0].label) for draft in drafts)
     return lookup if len(lookup.entries) >= max(4, 0.7 * labelled) else Lookup()
 

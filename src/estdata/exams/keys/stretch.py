@@ -9,7 +9,7 @@ from io import StringIO
 from itertools import islice
 from string import ascii_lowercase
 
-from estdata.documents.cells import Cell, Row
+from estdata.documents.cells import Cell, Row, line_up
 from estdata.documents.model import Line, Word
 from estdata.exams.draft import Draft
 from estdata.exams.keys.entries import SURE, Entry
@@ -40,7 +40,8 @@ class Stretch:
                 text.write("\t" * (at > 0))
                 self._write(cell, text)
             goes_on = below and not row.ruled and not below.ruled and _is_full(row.cells[-1].lines[0])
-            goes_on = goes_on and below and not _are_aligned(row, below)
+            # A table's last cell does not go on in the next row's first.
+            goes_on = goes_on and below and not (len(row.cells) > 1 and line_up(row.cells, below.cells))
             text.write(_WRAP if goes_on else "\n")
         self.text = text.getvalue()
 
@@ -265,13 +266,6 @@ def _is_reprint(way: dict[Draft, Answer]) -> bool:
 
 def _is_full(line: Line) -> bool:
     return line.x1 > 0.72 * line.page.width > 0
-
-
-def _are_aligned(row: Row, below: Row) -> bool:
-    """Whether they are rows of one table, whose last cell does not go on in the next row's first."""
-    return 1 < len(row.cells) == len(below.cells) and all(
-        a.x0 < b.x1 and b.x0 < a.x1 for a, b in zip(row.cells, below.cells, strict=True)
-    )
 
 
 def _label(prefix: str, names: Sequence[str]) -> re.Pattern[str]:

@@ -38,16 +38,12 @@ def pick_by_title(
     if len(named) != 1 or _has_captions_below(titles, lists[-1], rows):
         return None
     versions = [Variant("", f"list {at + 1}") for at in range(len(lists))]
-    tagged = [
-        replace(entry, variant=version, task=None)
-        for own, version in zip(lists, versions, strict=True)
-        for entry in own
-    ]
-    chosen = lists[named[0]]
-    inside = entries[entries.index(chosen[0]) : entries.index(chosen[-1])]
-    return tagged + [replace(e, variant=versions[named[0]], task=None) for e in inside if e not in chosen], versions[
-        named[0]
-    ]
+    homes = {entry: version for own, version in zip(lists, versions, strict=True) for entry in own}
+    chosen, version = lists[named[0]], versions[named[0]]
+    # Entries with no short answer, such as annulled ones, belong to the list that they stand in.
+    inside = [entry for entry in entries[entries.index(chosen[0]) : entries.index(chosen[-1])] if entry not in homes]
+    homes |= dict.fromkeys(inside, version)
+    return [replace(entry, variant=home, task=None) for entry, home in homes.items()], version
 
 
 def _headings(own: list[Entry], lists: list[list[Entry]], rows: Sequence[Line]) -> Iterator[_Words]:
