@@ -15,6 +15,7 @@ from estdata.exams.answer_room import remove_answer_boxes, remove_answer_grids
 from estdata.exams.answers import answer_all_alike, settle_answers, shown_answers, without_answered_copy
 from estdata.exams.doubts import flag_doubts, flag_running_text, flag_unused_text, numbering_gaps, unread_ending
 from estdata.exams.draft import Draft, notice_about
+from estdata.exams.drawn_order import DrawnText
 from estdata.exams.ending import key_start, without_parts_keys
 from estdata.exams.keys.belonging import foreign_sign
 from estdata.exams.keys.entries import Entry
@@ -55,6 +56,7 @@ class Paper:
     notices: list[Notice] = field(default_factory=list)
     unused: list[Entry] = field(default_factory=list)
     ocr_problem: str | None = None
+    drawn: DrawnText | None = None
 
     @property
     def closed(self) -> list[Draft]:
@@ -97,6 +99,7 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     remove_furniture(
         pages, lambda text: text in parts or bool(heading.match(text) or (text[-1] in ".:" and announcing.match(text)))
     )
+    drawn = DrawnText(pages)
     lift_numbers(pages)
     for page in pages:
         spell_out_drawings(page)
@@ -123,7 +126,7 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
         # Where a key has its own title, the open questions above it and their headings are surely no part of it.
         asked = {line for draft in drafts for line in draft.lines}
         end = max((index + 1 for index in range(end, stop) if layout.lines[index] in asked), default=end)
-    return Paper(pages, layout, drafts, headers, parts_keys + layout.lines[end:])
+    return Paper(pages, layout, drafts, headers, parts_keys + layout.lines[end:], drawn=drawn)
 
 
 def _parts_headings(pages: Sequence[Page], language: Language) -> set[str]:
@@ -165,6 +168,8 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
     certain = [draft for draft in closed if not draft.tentative]
     flag_doubts(certain, language)
     flag_running_text(certain, paper.layout.lines)
+    if paper.drawn:
+        paper.drawn.flag_pieced([draft for draft in certain if not draft.flags])
     flag_unused_text(paper.drafts, paper.layout)
     paper.notices += numbering_gaps(paper.drafts)
     if key is not None or not lookup.entries:
