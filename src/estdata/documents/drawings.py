@@ -1,17 +1,18 @@
-"""Drawings that are part of the text: tick boxes, lines to write on, and fraction bars."""
+"""Drawings that are part of the text: tick boxes, lines to write on, and the bars of formulas."""
 
 from bisect import bisect, bisect_left
 from collections import Counter
 from operator import attrgetter
 
-from estdata.documents.labels import BULLETS, CROSSED_BOX, TICKS, label_of
+from estdata.documents.formulas import read_bar
+from estdata.documents.labels import CROSSED_BOX, TICKS, label_of
 from estdata.documents.model import DRAWN, FRAGMENT_GAP, TICK_BOX, Line, Page, Shape, Style, Word, enclosing, lightness
-from estdata.documents.rows import rows_of
 
 MIN_BOX, MAX_BOX = 5.0, 22.0
 CROSSES = frozenset("xX+" + TICKS)
 MAX_RULES = 1500
 MAX_GAP_BOX = 110
+MAX_FORMULA = 150
 _X0, _Y0 = attrgetter("x0"), attrgetter("y0")
 
 
@@ -30,7 +31,9 @@ def spell_out_drawings(page: Page) -> None:
         _add_tick_box(
             page, square, marks[bisect_left(marks, square.y0 - 1, key=_Y0) : bisect(marks, square.y1, key=_Y0)]
         )
-    for rule in _end_to_end([rule for rule in level if rule.width < 0.6 * page.width and not _joined(rule, upright)]):
+    free = _end_to_end([rule for rule in level if rule.width < 0.6 * page.width and not _joined(rule, upright)])
+    # The shortest first, as a formula's inner parts must be words before the outer ones can be read.
+    for rule in sorted(free, key=lambda rule: min(rule.width, MAX_FORMULA)):
         _read_free_rule(page, rule)
     for box in _lone_boxes(page, level, upright):
         line = [fragment for fragment in page.fragments if box.y0 < fragment.base - 0.3 * fragment.size < box.y1]
@@ -158,19 +161,8 @@ def _is_a_mark(shape: Shape, square: Shape) -> bool:
 def _read_free_rule(page: Page, rule: Shape) -> None:
     y = (rule.y0 + rule.y1) / 2
     near = [f for f in page.fragments if -f.size < f.base - y < 1.5 * f.size]
-    within = [fragment for fragment in near if rule.x0 - 1.5 < fragment.x0 and fragment.x1 < rule.x1 + 1.5]
-    above = sorted((fragment for fragment in within if fragment.base < y), key=lambda fragment: fragment.x0)
-    below = sorted((fragment for fragment in within if fragment.base > y), key=lambda fragment: fragment.x0)
-    if above and below:
-        widest = max(part[-1].x1 - part[0].x0 for part in (above, below))
-        centred = all(abs(part[0].x0 + part[-1].x1 - rule.x0 - rule.x1) < above[0].size for part in (above, below))
-        is_underlined_label = bool((label := label_of(above[0].text)) and label.wrapper)
-        beside = [f for f in near if f not in within and min(abs(f.x1 - rule.x0), abs(f.x0 - rule.x1)) < 0.7 * f.size]
-        is_in_a_line = bool(beside) and all(abs(f.base - above[0].base) < 0.5 for f in beside)
-        is_in_a_line |= _is_listed(above[0], near) and _is_listed(below[0], near)
-        if centred and not is_underlined_label and not is_in_a_line and rule.width < widest + above[0].size:
-            _add_fraction(page, rule, above, below)
-            return
+    if read_bar(page, rule, near):
+        return
     on_line = [fragment for fragment in near if -0.45 * fragment.size < fragment.base - y < 0.15 * fragment.size]
     written_on = [word for f in on_line for word in f.words if word.x0 < rule.x1 - 2 and word.x1 > rule.x0 + 2]
     if len(written_on) == 1 and written_on[0].text.rstrip(".,?!").isdecimal() and len(on_line) < 16:
@@ -180,12 +172,6 @@ def _read_free_rule(page: Page, rule: Shape) -> None:
     is_between = is_between and max(next_to, key=_X0).text[0].islower()
     if not written_on and (is_between or (rule.height < 1.6 and not all(f.bold for f in next_to))):
         _add_blank(page, Word("____", rule.x0, rule.x1, next_to[0].base, next_to[0].size, Style(DRAWN)), next_to)
-
-
-def _is_listed(text: Line, near: list[Line]) -> bool:
-    """An entry's label is level with its text, where what leads to a fraction is level with the bar."""
-    before = (f.text for f in near if abs(f.base - text.base) < 0.5 and 0 < text.x0 - f.x1 < 2 * f.size)
-    return any(own in BULLETS or ((label := label_of(own)) and label.wrapper) for own in before)
 
 
 def _add_blank(page: Page, blank: Word, neighbours: list[Line]) -> None:
@@ -214,11 +200,3 @@ def _mark_numbered_gap(page: Page, number: Word, rule: Shape, line: list[Line]) 
 
 def _around(words: list[Word], word: Word) -> list[list[Word]]:
     return [words[: words.index(word)], words[words.index(word) + 1 :]] if word in words else [words]
-
-
-def _add_fraction(page: Page, bar: Shape, above: list[Line], below: list[Line]) -> None:
-    parts = [" ".join(row.text for row in rows_of(part)) for part in (above, below)]
-    text = "/".join(part if part.isalnum() else f"({part})" for part in parts)
-    size = max(fragment.size for fragment in above + below)
-    word = Word(text, bar.x0, bar.x1, bar.y0 + 0.3 * size, size, above[0].words[0].style, doubt="formula")
-    page.fragments = [fragment for fragment in page.fragments if fragment not in above + below] + [Line([word])]

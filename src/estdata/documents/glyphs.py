@@ -15,6 +15,7 @@ HAS_ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
 _PLAIN = "0123456789+-−–=()"
 SUPERSCRIPTS = str.maketrans(_PLAIN + "abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")
 SUBSCRIPTS = str.maketrans(_PLAIN + "aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ")
+_SCRIPTS = frozenset(map(chr, [*SUPERSCRIPTS.values(), *SUBSCRIPTS.values()]))
 
 # Word processors leave the Symbol font's own codes in the private-use area.
 SYMBOL_FONT = {
@@ -36,7 +37,9 @@ _HEX = r"<([0-9a-fA-F]+)>\s*"
 def scripted(text: str, raised: bool) -> str:
     """Unicode's small letters where it has them all, else `^(...)` or `_(...)`."""
     table = SUPERSCRIPTS if raised else SUBSCRIPTS
-    if not any(char.isalnum() or ord(char) in table for char in text) or text in "ºª":
+    if raised and text[0] in "◦∘":
+        return "°" + text[1:]
+    if not any(char.isalnum() or ord(char) in table for char in text) or text in "ºª" or _SCRIPTS.issuperset(text):
         return text
     core = text.rstrip(".,;:")
     if all(ord(char) in table for char in core):

@@ -61,15 +61,24 @@ def whole_words(pieces: list[Word]) -> list[Word]:
             words += [replace(piece, text=piece.text[1:], x0=word.x1 + APART * word.size)] * (len(piece.text) > 1)
         elif DRAWN in (piece.style.font, word.style.font) or word.text in _SIGNS:
             words.append(piece)
+        elif piece.doubt and "/" in piece.text and (word.text[-1] + piece.text[0]).isdecimal():
+            words.append(piece)  # a mixed number
         elif (
             gap < -0.15 and piece.x1 < word.x1 + 0.1 * word.size and piece.text in word.text and piece.base == word.base
         ):
             continue
         elif piece.size < 0.88 * word.size and abs(piece.base - word.base) > 0.07 * word.size:
-            words[-1] = _joined(word, scripted(piece.text, piece.base < word.base), piece.x1, piece.doubt)
+            is_nested = piece.size < 0.88 * last_piece.size < 0.77 * word.size and piece.base != last_piece.base
+            doubt = "formula" if is_nested else piece.doubt
+            words[-1] = _joined(word, scripted(piece.text, piece.base < word.base), piece.x1, doubt)
         elif word.size < 0.88 * piece.size and abs(piece.base - word.base) > 0.07 * piece.size:
             text = scripted(word.text, word.base < piece.base) + piece.text
             words[-1] = Word(text, word.x0, piece.x1, piece.base, piece.size, piece.style, doubt=piece.doubt)
+        elif gap < -0.3 and abs(piece.base - word.base) > 0.6 * word.size and len(word.text + piece.text) < 6:
+            # One over the other: a nuclide's two numbers, which its letter will clear of the doubt, or a formula.
+            upper, lower = sorted((word, piece), key=attrgetter("base"))
+            text = scripted(upper.text, raised=True) + scripted(lower.text, raised=False)
+            words[-1] = replace(upper, text=text, x0=word.x0, x1=max(word.x1, piece.x1), doubt="formula")
         elif piece.glued or -0.5 < gap < TOUCHING:
             words[-1] = _joined(word, piece.text, piece.x1, piece.doubt)
         else:

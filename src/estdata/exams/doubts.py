@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from itertools import groupby, pairwise
 
+from estdata.documents.formulas import has_two_storeys
 from estdata.documents.labels import label_of
 from estdata.documents.model import Column, Line, Page, Word
 from estdata.documents.prose import SENTENCE_END
@@ -107,6 +108,7 @@ def _flag_unsure_words(drafts: Sequence[Draft], language: Language) -> None:
     for draft in drafts:
         lines = draft.lines + draft.shared
         doubts = {word.doubt for line in lines for word in line.words}
+        doubts |= {"formula"} if has_two_storeys(draft.with_options) else set()
         for code in filter(doubts.__contains__, _WORD_DOUBTS):
             draft.flag(code, _WORD_DOUBTS[code])
         if any(line.page.scanned for line in lines):

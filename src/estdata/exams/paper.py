@@ -10,6 +10,7 @@ from estdata.documents.columns import reading_order
 from estdata.documents.drawings import spell_out_drawings
 from estdata.documents.east_asian import with_plain_labels
 from estdata.documents.furniture import remove_furniture
+from estdata.documents.maths_signs import mend_signs
 from estdata.documents.model import Line, Page
 from estdata.exams.answer_room import remove_answer_boxes, remove_answer_grids
 from estdata.exams.answers import answer_all_alike, settle_answers, shown_answers, without_answered_copy
@@ -103,6 +104,7 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     lift_numbers(pages)
     for page in pages:
         spell_out_drawings(page)
+    mend_signs(pages)
     remove_scores(pages, language)
     remove_captions(pages, language)
     remove_answer_boxes(pages)
