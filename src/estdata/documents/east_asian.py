@@ -18,7 +18,9 @@ _NUMBER = re.compile(
     rf"【?(?:{_QUESTION})(\d{{1,3}})[.．、】]?(?![\dのでとか～])|第(\d{{1,3}})[問题題][.．、]?(?![至～])|(\d{{1,3}})】"
 )
 _NUMBER_IN_KEY = re.compile(rf"{_NUMBER.pattern}|(\d{{1,3}})번$")
-_LABEL = re.compile(r"[（(](\d\d?|[A-Ha-h])[）)]|(\d{1,3}|[A-H])(?:[．、](?!\d)|(?<=[A-H])．|\.(?=[a-h]?[^\x00-\x7f]))")
+_LABEL = re.compile(
+    r"[（(](\d\d?|[A-Ha-h])[）)]|(\d{1,3}|[A-H])(?:[．、](?!\d)|．(?=(?:19|20)\d\d(?!\d))|(?<=[A-H])．|\.(?=[a-h]?[^\x00-\x7f]))"
+)
 
 
 def with_plain_labels(lines: list[Line], in_key: bool = False) -> list[Line]:

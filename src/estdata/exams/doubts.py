@@ -87,7 +87,9 @@ def _flag_first_pages_text(
 
 
 def _is_a_paragraph(lines: Sequence[Line]) -> bool:
-    """A few short sentences in plain type count too."""
+    """A few short sentences in plain type count too. A notice in bold and an open question do not."""
+    if (len(lines) < 3 and lines[-1].bold) or (label_of(lines[0].words[0].text) and "____" in lines[-1].text):
+        return False
     sentences = sum(len(re.findall(r"\w\.(?: |$)", line.text)) for line in lines)
     words = word_count(lines)
     return words >= MIN_UNUSED_WORDS or (words > 8 and sentences > 2 and not lines[0].bold)

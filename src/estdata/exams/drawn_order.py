@@ -14,7 +14,7 @@ from estdata.exams.draft import Draft
 from estdata.items import BLANK
 
 _SIGNS = re.compile(r"[\W_]+")
-_GAP = re.compile(rf"{re.escape(BLANK)}|___")
+_GAP = re.compile(rf"{re.escape(BLANK)}|___|\n")
 
 
 class DrawnText:
@@ -23,19 +23,20 @@ class DrawnText:
     def __init__(self, pages: Sequence[Page]) -> None:
         self._pages = {page: " ".join([fragment.text for fragment in page.fragments]) for page in pages}
 
-    def flag_pieced(self, drafts: Sequence[Draft]) -> None:
+    def flag_pieced(self, drafts: Sequence[Draft], points: re.Pattern[str]) -> None:
+        """`points` are left out of a question on purpose."""
         for draft in drafts:
-            if rest := self._break_in(draft):
+            if rest := self._break_in(draft, points):
                 draft.flag("layout", f"{rest[:30]!r} may not belong after the words before it; it is set apart.")
 
-    def _break_in(self, draft: Draft) -> str:
+    def _break_in(self, draft: Draft, points: re.Pattern[str]) -> str:
         lines = draft.lines + draft.shared
         pages = sorted({line.page for line in lines}, key=lambda page: page.number)
         if any(page.scanned for page in pages):
             return ""
         drawn = " ".join([self._pages[page] for page in pages])
         unsure = [text for text in _own_texts(draft) if text not in drawn]
-        letters = _letters(drawn) if unsure else ""
+        letters = _letters(points.sub("", drawn)) if unsure else ""
         rests = (_after_break(text, letters, lines) for text in unsure if _letters(text) not in letters)
         return next(filter(None, rests), "")
 
@@ -43,7 +44,11 @@ class DrawnText:
 def _own_texts(draft: Draft) -> Iterator[str]:
     """A task's instruction stands elsewhere than its entry, and a gap's number is left out of its sentence."""
     is_gap = BLANK in draft.question
-    for text in draft.question.split("\n") if draft.shared or is_gap else [draft.question.replace("\n", " ")]:
+    texts = draft.question.split("\n") if draft.shared or is_gap else [draft.question.replace("\n", " ")]
+    for line in draft.shared or draft.lines if texts[1:] else ():
+        # The instruction itself may be gathered from several places, in whole lines.
+        texts[0] = texts[0].replace(f" {line.text}", f"\n{line.text}") if len(line.words) > 3 else texts[0]
+    for text in texts:
         yield from _GAP.split(text)
     yield from (option.text for option in draft.options)
     if draft.context and not is_gap:

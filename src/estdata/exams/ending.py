@@ -38,10 +38,13 @@ def without_parts_keys(lines: list[Line], language: Language) -> tuple[list[Line
 
 
 def _sheet_start(layout: Layout, stop: int) -> int:
-    """An answer sheet has rows of a number and bare letters, and no question comes after it."""
+    """An answer sheet, or a key with no title, has rows of a number and bare letters, and no question after it."""
     lines = layout.lines[:stop]
     last = next((run.last for run in reversed(layout.runs_in(range(stop))) if _is_worded(run)), len(lines))
-    rows = [index for index in range(last + 1, len(lines)) if _SHEET_ROW.fullmatch(lines[index].text)]
+    after = range(last + 1, len(lines))
+    rows = [
+        index for index in after if _SHEET_ROW.fullmatch(lines[index].text) or _KEY_ROW.fullmatch(lines[index].text)
+    ]
     if len(rows) < MIN_ANSWER_LINES or lines[rows[0]].page is lines[last].page:
         return len(lines)
     return next(index for index in range(last, rows[0] + 1) if lines[index].page is lines[rows[0]].page)

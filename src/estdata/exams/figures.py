@@ -232,7 +232,7 @@ def _rings(shape: Shape, marker: Word) -> bool:
     apart = abs((shape.x0 + shape.x1) / 2 - marker.middle) + abs(
         (shape.y0 + shape.y1) / 2 - marker.base + 0.35 * marker.size
     )
-    return apart < 0.3 * marker.size and abs(shape.width - shape.height) < 1 and shape.width < 5 * marker.size
+    return apart < 0.3 * marker.size and abs(shape.width - shape.height) < 1 and shape.width < 6 * marker.size
 
 
 def _merged(shapes: list[Shape]) -> list[Shape]:

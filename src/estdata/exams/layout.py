@@ -105,7 +105,7 @@ class Layout:
     def points(self) -> re.Pattern[str]:
         amount = rf"\d+(?:[.,]\d)?(?:\s?[-–x×]\s?\d+)?\s?{self.language.pattern('points')}\.?"
         return re.compile(
-            rf"\s?[(\[](?:[^\W\d]+\.? )?{amount}[)\]][.:]?"
+            rf"\s?[(\[](?:[^\W\d]+\.? )?{amount}[)\]][.:]?|\s/{amount}/"
             rf"|(?:^|(?<=[.?!:] )|(?<=\n))(?:{AT_MOST}|(?:{BLANK_LINE})? ?/ ?)?{amount}(?:\s*{BLANK_LINE})?$"
             rf"| {BLANK_LINE} ?/ ?{amount}$"
         )

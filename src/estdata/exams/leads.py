@@ -14,6 +14,7 @@ from estdata.exams.passages import (
     Lead,
     are_rules,
     cites_a_text,
+    closing_prose,
     is_about,
     is_advice,
     is_for_the_candidate,
@@ -87,6 +88,13 @@ class Leads:
         else:
             is_cover = opens and section.kind == "paper" and not _opens_with_title(layout, lead.passage)
             self._share_by_wording(lead, span, drafts, is_cover)
+            if not opens and not drafts[0].pictures and not drafts[0].shared and len(lines[0].words) > 5:
+                self._flag_picture_above(span, drafts[0])
+
+    def _flag_picture_above(self, span: range, draft: Draft) -> None:
+        """A sentence and its picture may come before the number of the question that they are for."""
+        if self.layout.lines[span.start].column is draft.lines[0].column:
+            self.figures.find(span).flag(draft, "The text above it")
 
     def _hand_on_passage(self, lead: Lead, span: range, drafts: Sequence[Draft], task: str | None, opens: bool) -> None:
         """A task's passage holds until the next one, also for a table among its questions."""
@@ -145,6 +153,8 @@ class Leads:
                 self._share_in_doubt(lead, span, drafts)
             elif layout.language.mentions(layout.text(layout.lines[span.start : span.stop][-3:]), "picture"):
                 self._share(Lead([], []), span[-3:], drafts[:MAX_QUESTIONS_A_PASSAGE])
+            elif passage and (last := closing_prose(layout, lead.passage, drafts[0].lines[0])):
+                self._share_in_doubt(Lead([], last), span, drafts)
             return
         if len(drafts) > MAX_QUESTIONS_A_PASSAGE:
             near = enumerate(drafts[:MAX_QUESTIONS_A_PASSAGE])

@@ -59,6 +59,7 @@ def find_runs(lines: Sequence[Line], headings: Container[int] = (), answers: Con
     others = [run for run in runs if run.style.kind != "digit" and (run.start, len(run.markers)) not in boxed]
     # Names after tick boxes have initials, which are seldom in order.
     others = [run for run in others if not (run.irregular and all(m.text_from > m.first + 1 for m in run.markers))]
+    others = [run for run in others if not _only_cites(run, found.numbered, lines)]
     lettered = [run.start for run in others if run.style.kind != "tick"]
     # Boxes with lettered options between them are for the answers.
     others = [run for run in others if run.style.kind != "tick" or not _holds_any(run, lettered)]
@@ -79,6 +80,16 @@ def find_runs(lines: Sequence[Line], headings: Container[int] = (), answers: Con
         elif run.style.wrapper and not (last.style.wrapper or last.style.kind == "tick" or last.markers[0].distinct):
             found.options[-1] = run
     return found
+
+
+def _only_cites(run: Run, numbered: list[Run], lines: Sequence[Line]) -> bool:
+    """Whether its letters are the text of numbered options, `(1) (a) and (b)`, with next to no other words."""
+    around = (own for own in numbered if own.start <= run.start and run.last <= own.last and len(own.markers) > 2)
+    for own in around if run.markers[0].first and run.style.wrapper else ():
+        words = [word.text.rstrip(",") for line in lines[own.start : own.last + 1] for word in line.words]
+        if len({word.casefold() for word in words if not label_of(word)}) < 4 < len(words):
+            return True
+    return False
 
 
 def _holds_any(run: Run, starts: list[int]) -> bool:
@@ -185,7 +196,7 @@ def _markers(index: int, lines: Sequence[Line]) -> Iterator[tuple[RunStyle, Mark
 
 def _closes_bracket(words: Sequence[Word], at: int) -> bool:
     """Whether it is the end of `(T or F)`."""
-    return bool(re.search(r"\([^()]+$", " ".join(word.text for word in words[max(at - 4, 0) : at])))
+    return bool(re.search(r"\([^()\]]+$", " ".join(word.text for word in words[max(at - 4, 0) : at])))
 
 
 def _tops_a_lane(word: Word, label: Label, below: Sequence[Line]) -> bool:
@@ -245,10 +256,21 @@ def _labelled_runs(markers: list[Marker], style: RunStyle) -> Iterator[Run]:
             attempts = (_follow(first, window, alphabet, style) for alphabet in choices)
             run = max(attempts, key=lambda run: (len(run.markers), not run.irregular))
         if _convincing(run):
+            run = _with_last_in_its_row(run, window)
             _take_in_prefix(run)
             used.update(run.markers)
             end = run.last
             yield run
+
+
+def _with_last_in_its_row(run: Run, window: list[Marker]) -> Run:
+    """A row of options may end in one with a letter of its own, such as `(N) Don't know`."""
+    last = run.markers[-1]
+    after = [marker for marker in window if marker.index == last.index == run.last and marker.first > last.first]
+    if len(after) != 1 or len(run.markers) < 4 or ")" not in run.style.wrapper or not last.leads:
+        return run
+    is_new = after[0].leads and after[0].text_x is not None and all(m.label != after[0].label for m in run.markers)
+    return Run([*run.markers, after[0]], run.style, run.irregular) if is_new else run
 
 
 def _take_in_prefix(run: Run) -> None:
@@ -280,6 +302,7 @@ def _window(markers: list[Marker], at: int) -> list[Marker]:
             )
             if (
                 inline
+                or (first.first > 1 and len(window) > 1 and _is_past_a_number(marker, first))
                 or (begins_anew and not hangs)
                 or (marker.ticked and marker.leads)
                 or (first.first and marker.aligned(first.x) and marker.index > first.index)
@@ -288,6 +311,11 @@ def _window(markers: list[Marker], at: int) -> list[Marker]:
                 break
         window.append(marker)
     return window[1:]
+
+
+def _is_past_a_number(marker: Marker, first: Marker) -> bool:
+    is_numbered = marker.index > first.index and marker.first > 1 and STARTS_NUMBERED.match(marker.line.text)
+    return marker.last_number > first.index or bool(is_numbered)
 
 
 def _follow(first: Marker, window: list[Marker], alphabet: Sequence[str], style: RunStyle) -> Run:

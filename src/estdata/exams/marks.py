@@ -10,6 +10,7 @@ from estdata.documents.model import Page, Shape, Style, Word, lightness
 from estdata.exams.draft import Draft, Option
 
 Look = set[Hashable]
+_OTHER_ALPHABETS = fold_letters("АБВГДЕ"), fold_letters("ΑΒΓΔΕ")
 _NOTE = re.compile(r" (?:←|⇐|<[-=]+) ?[^\W\d]{4,}!?$")
 """Such as `← correct`."""
 
@@ -56,10 +57,11 @@ def _type_look(style: Style) -> frozenset[Hashable]:
 def styled_letters(words: Sequence[Word], page: Page) -> list[str] | None:
     """Where a key prints every letter, those that stand out. None if these words are not A, B, C in order."""
     letters = [fold_letters(word.text.strip("()[].,;")) for word in words]
-    odd = [(name, letter) for name, letter in zip("ABCDEFGH", letters, strict=False) if name != letter]
+    alphabet = next((own for own in _OTHER_ALPHABETS if letters[:3] == list(own[:3])), "ABCDEFGH")
+    odd = [(name, letter) for name, letter in zip(alphabet, letters, strict=False) if name != letter]
     if len(words) > 3 and len(odd) == 1 and odd[0][1] == "X":
         return [odd[0][0]]  # crossed out
-    if len(words) < 2 or letters != list("ABCDEFGH"[: len(words)]):
+    if len(words) < 2 or letters != list(alphabet[: len(words)]):
         return None
     looks = [look_of([word], page) for word in words]
     # Grey type recedes; every other look stands out.

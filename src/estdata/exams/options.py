@@ -157,7 +157,8 @@ class _Reader:
         ) and cell.indent < latest.x
         if flows and not any(latest.aligned(m.x) for m in self.run.markers if m is not latest):
             return latest
-        if self._wraps_from(latest, cell) or self._is_the_unfinished_one(latest, cell):
+        is_broken = latest.line.text[-1] == "-" and cell.text[0].islower() and not self._is_in_a_grid(latest)
+        if is_broken or self._wraps_from(latest, cell) or self._is_the_unfinished_one(latest, cell):
             return latest
         slack = 0.7 * cell.size
         for marker in reversed(self.seen):
@@ -169,6 +170,9 @@ class _Reader:
         leftmost = min(marker.x for marker in self.run.markers)
         stands_beside = leftmost > 5 * cell.size and cell.x1 - cell.column.left < leftmost
         return None if stands_beside else latest
+
+    def _is_in_a_grid(self, marker: Marker) -> bool:
+        return sum(other.index == marker.index and other.leads for other in self.run.markers) > 1
 
     def _is_the_unfinished_one(self, latest: Marker, cell: Line) -> bool:
         """Whether every option so far has ended its sentence but this one, which fills its line."""

@@ -88,7 +88,9 @@ def find_questions(pages: Sequence[Page], language: Language) -> Paper:
     stating = (f for page in pages for f in page.fragments if ":" in f.text or _MAY_TEACH.search(f.text))
     language = with_learned_words(language, stating)
     numbered = language.pattern("question", "task")
-    heading = re.compile(rf"{numbered}\W*\d|\d+\. {numbered}|{language.pattern('answer')}\.?:")
+    heading = re.compile(
+        rf"{numbered}\W*\d|\d+\. {numbered}|{language.pattern('answer')}\.?:|{language.pattern('passage')} \d$"
+    )
     remove_marks_column(pages, language)  # first, while its rules are still there
     remove_markers_margin(pages)
     remove_continuations(pages, language)
@@ -171,7 +173,7 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
     flag_doubts(certain, language)
     flag_running_text(certain, paper.layout.lines)
     if paper.drawn:
-        paper.drawn.flag_pieced([draft for draft in certain if not draft.flags])
+        paper.drawn.flag_pieced([draft for draft in certain if not draft.flags], paper.layout.points)
     flag_unused_text(paper.drafts, paper.layout)
     paper.notices += numbering_gaps(paper.drafts)
     if key is not None or not lookup.entries:

@@ -9,8 +9,8 @@ from itertools import pairwise
 from estdata.documents.east_asian import UNSPACED
 from estdata.documents.model import Line
 from estdata.documents.prose import SENTENCE_END
-from estdata.exams.layout import ONLY_BLANKS, Layout
-from estdata.languages import Language
+from estdata.exams.layout import BLANK_LINE, ONLY_BLANKS, Layout
+from estdata.languages import Cue, Language
 
 MIN_PASSAGE_WORDS = 8
 LONG_TEXT_WORDS = 25
@@ -88,13 +88,13 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
         group, below = groups[at], [line for later in groups[at + 1 :] for line in later]
         text = layout.text(group)
         names_text = layout.language.mentions(text[:120], "passage", "picture")
-        if last := _range_from(layout, text, first):
+        if last := range_from(layout, text, first):
             if _runs_into_passage(layout, text) and (names_text or last - (first or 0) < 10):
                 return Lead([], group + below, True, last)
             ends = (at + 1 for at, line in enumerate(group[:3]) if line.text.endswith((".", ":")))
             if (
                 (cut := next(ends, None))
-                and _range_from(layout, layout.text(group[:cut]), first)
+                and range_from(layout, layout.text(group[:cut]), first)
                 and word_count(group[:cut]) < 25
             ):
                 group, below = group[:cut], group[cut:] + below
@@ -105,7 +105,7 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
                 return Lead(group, below, names_text or (is_prose and last - (first or 0) < 10), last)
             *facts, closing = re.split(r"(?<=\. )(?=[^\W\da-zß-ÿа-я])|(?<=。)(?=.)", text)
             is_told = len("".join(facts)) > len(closing) and not is_advice(layout, "".join(facts))
-            if is_told and _range_from(layout, closing, first) and not is_instruction(layout, facts[0]):
+            if is_told and range_from(layout, closing, first) and not is_instruction(layout, facts[0]):
                 return Lead([], group + below, True, last)
             if word_count(group) >= LONG_TEXT_WORDS and not is_for_the_candidate(layout, text):
                 return Lead([], group + below, True, last)
@@ -126,7 +126,8 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
         is_list = all(re.match(r"\d+[.)]|[•–-]", later[0].text) for later in groups[at + 1 :])
         is_list = is_list or bool(re.match(r"\d+[.)] ", text) and re.match(r"\d+[.)] ", below[0].text))
         if calls_to_read and word_count(group) < 30 and word_count(below) >= MIN_PASSAGE_WORDS and not is_list:
-            return Lead(group, below, announced=True)
+            cut = 1 if _is_source_title(layout, group[0]) and group[-1].bold else len(group)
+            return Lead(group[:cut], group[cut:] + below, announced=True)
     while groups and (_is_heading(groups[-1]) or is_instruction(layout, layout.text(groups[-1]))):
         groups.pop()
     groups = groups[_title_after_advice(layout, groups) :]
@@ -139,6 +140,19 @@ def split_loose_lead(layout: Layout, lines: Sequence[Line], first: int | None) -
         word_count(prose) >= MIN_PASSAGE_WORDS and prose[-1].text.endswith(SENTENCE_END) and not prose[-1].bold
     )
     return Lead([], prose if is_sentence or word_count(prose) >= LONG_TEXT_WORDS else [])
+
+
+def closing_prose(layout: Layout, lines: Sequence[Line], question: Line) -> list[Line]:
+    """The last paragraph of a cover's text, if it stands right above the question and has no word of the exam."""
+    last = paragraphs(layout, lines)[-1]
+    text = layout.text(last)
+    is_near = last[-1].column is question.column and question.base - last[-1].base < 3.5 * question.size
+    is_prose = word_count(last) >= 15 and not last[0].bold and abs(last[0].size - question.size) < 0.05 * question.size
+    cues: tuple[Cue, ...] = ("question", "task", "answer", "option", "points", "paper", "instruction")
+    terms = " ".join(word for cue in cues for word in layout.language.words[cue])
+    is_advised = layout.language.mentions(text, *cues) or not _stems(text).isdisjoint(_stems(terms))
+    is_prose = is_prose and not re.search(rf"{BLANK_LINE}| = .* = ", text)
+    return last if is_near and is_prose and not is_advised else []
 
 
 def _title_after_advice(layout: Layout, groups: list[list[Line]]) -> int:
@@ -164,7 +178,7 @@ def _is_source_title(layout: Layout, line: Line) -> bool:
 def announced_at(layout: Layout, span: range, first: int) -> int:
     """The line that announces a passage for the questions from `first` on, or else the end of the span."""
     lines = layout.lines
-    named = (index for index in span if _range_from(layout, lines[index].text, first))
+    named = (index for index in span if range_from(layout, lines[index].text, first))
     return next((index for index in named if _announces(layout, index)), span.stop)
 
 
@@ -213,7 +227,7 @@ def end_of_statement(layout: Layout, span: range) -> int:
     return span.stop
 
 
-def _range_from(layout: Layout, text: str, first: int | None) -> int | None:
+def range_from(layout: Layout, text: str, first: int | None) -> int | None:
     """The last number of `5–8`, `5 to 8` or `5, 6 and 7`, if the first is `first`."""
     if not first or str(first) not in text:
         return None
@@ -227,7 +241,8 @@ def _range_from(layout: Layout, text: str, first: int | None) -> int | None:
 
 def cites_a_text(question: str, language: Language) -> bool:
     """Whether a question too short to hold a text of its own speaks of one."""
-    return len(question) < 160 and language.mentions(question, "text")
+    has_own = "\n" in question and re.search(BLANK_LINE, question)
+    return len(question) < 160 and not has_own and language.mentions(question, "text")
 
 
 @lru_cache(maxsize=8)

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
+from estdata.documents.model import Line
 from estdata.exams.blocks import Block, split_blocks
+from estdata.exams.common_options import read_common_options
 from estdata.exams.draft import Draft
 from estdata.exams.judged import offer_verdicts
 from estdata.exams.layout import ONLY_BLANKS, Layout
@@ -77,10 +79,16 @@ def _last_of_count(number: Number) -> int:
     return number.index
 
 
+def _is_at_the_edge(line: Line) -> bool:
+    """A header or footer that was not recognised must not part questions from their passage."""
+    return min(line.base, line.page.height - line.base) < 0.06 * line.page.height and not line.text.endswith(".")
+
+
 def _attach_leads(leads: Leads, sections: list[Section], found: list[list[_Found]]) -> None:
     for section, items in zip(sections, found, strict=True):
         starts = [section.span.start, *(item.span.stop for item in items)]
-        breaks = [at for at, item in enumerate(items) if not at or item.span.start > starts[at]]
+        between = [leads.layout.lines[start : item.span.start] for start, item in zip(starts, items, strict=False)]
+        breaks = [at for at, lines in enumerate(between) if not at or not all(map(_is_at_the_edge, lines))]
         for at, until in zip(breaks, [*breaks[1:], len(items)], strict=False):
             drafts = [draft for item in items[at:until] for draft in item.drafts]
             later = [draft for item in items[until:] for draft in item.drafts]
@@ -157,6 +165,12 @@ class _Reader:
         done = blocks[0].span.start
         for at, block in enumerate(blocks):
             if block.span.start < done:
+                continue
+            if common := read_common_options(self.layout, block, blocks[at + 1 :]):
+                span, drafts = common
+                yield from self._read_block(Block(block.number, range(block.span.start, span.start)), False)
+                yield _Found(drafts, span)
+                done = span.stop
                 continue
             spread = self._nested_task(block, blocks[at + 1 :]) or self._spread_task(blocks[at:], done)
             if not spread and self._heads_closed_questions(block, blocks[at + 1 : at + 2]):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from typing import TypeVar
 
 from estdata.exams.draft import Draft
@@ -60,6 +61,7 @@ def assign(drafts: Sequence[Draft], entries: Sequence[Entry]) -> dict[Draft, Ent
     numbered = [draft for draft in drafts if draft.number]
     if not numbered and len(drafts) == len(entries):
         return dict(zip(drafts, entries, strict=True))
+    numbered = _without_stray_parts(numbered, entries)
     entries = _without_reprints(_without_booklet_letter(entries, numbered))
     runs_on = _runs_on(numbered) and (
         _runs_on(entries) or _is_one_list(entries, sum(bool(d.options) for d in numbered))
@@ -92,6 +94,21 @@ def assign(drafts: Sequence[Draft], entries: Sequence[Entry]) -> dict[Draft, Ent
         # The key counts straight through a paper whose own numbers restart or have letters.
         found = dict(zip(numbered, entries, strict=True))
     return found
+
+
+def _without_stray_parts(drafts: list[Draft], entries: Sequence[Entry]) -> list[Draft]:
+    """Parts of question 7, between questions 6 and 8, must not take the answers of questions 1, 2, 3."""
+    groups = [list(own) for _, own in groupby(drafts, key=lambda draft: draft.task)]
+    listed = {address_of(entry)[0] for entry in entries}
+    stray = {
+        draft
+        for before, own, after in zip(groups, groups[1:], groups[2:], strict=False)
+        if (task := own[0].task or "").isdecimal() and task not in listed and before[-1].task == after[0].task
+        if (before[-1].number, own[0].number, after[0].number) == (str(int(task) - 1), "1", str(int(task) + 1))
+        if sum(entry.number == "1" for entry in entries) <= sum(draft.number == "1" for draft in drafts) - 1
+        for draft in own
+    }
+    return [draft for draft in drafts if draft not in stray]
 
 
 def _without_booklet_letter(entries: Sequence[Entry], drafts: Sequence[Draft]) -> Sequence[Entry]:

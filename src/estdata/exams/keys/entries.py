@@ -199,17 +199,20 @@ class _Reader:
         return 2
 
     def _read_each_version(self, at: int) -> int:
-        """Under a task, one line may answer every version, `Version A: C   Version B: D`, or head their letters."""
+        """Under a task or number, one line may answer each version, `Form A: C   Form B: D`, or head their letters."""
         row, headings = self.rows[at], self.headings.get(self.rows[at], [])
-        if len(self.tasks) != 1 or len(headings) < 2:
+        last = self.entries[-1] if self.entries and self.entries[-1].row is self.rows[at - 1] else None
+        is_bare = bool(headings) and headings[0].cell.x0 <= row.x0
+        task = last.number if last and is_bare and not self.tasks else self.tasks[0][1] if self.tasks else None
+        if task is None or len(headings) < 2 or len(self.tasks) > 1:
             return 0
-        answers = [word for before, word in pairwise(row.words) if before.text[-1] == ":" and is_letter(word)]
-        below = self.rows[at + 1] if not answers and at + 1 < len(self.rows) else None
+        links = ":–" if is_bare else ":"
+        answers = [word for before, word in pairwise(row.words) if before.text[-1] in links and is_letter(word)]
+        below = self.rows[at + 1] if self.tasks and not answers and at + 1 < len(self.rows) else None
         if below and all(re.fullmatch("[A-FP]{1,4}", word.text) for word in below.words):
             row, answers = below, below.words
         if len(answers) != len(headings):
             return 0
-        task = self.tasks[0][1]
         self.entries = [e for e in self.entries if task != (e.task or e.number) or e.row in self.headings]
         for heading, word in zip(headings, answers, strict=True):
             label, cells = replace(row.words[0], text=task), [row.part([word])]

@@ -12,7 +12,7 @@ from estdata.exams.keys.tokens import is_letter, number_of, role_of
 from estdata.exams.keys.variants import Variant, plain_name, variants_in
 from estdata.languages import Language
 
-MIN_ROWS = 8
+MIN_ROWS, FEWEST_ROWS = 8, 5
 
 
 class Heading(NamedTuple):
@@ -73,8 +73,9 @@ def _with_siblings(found: dict[Line, list[Heading]], rows: Sequence[Line]) -> di
 def _over_columns_of_letters(rows: Sequence[Line], language: Language) -> dict[Line, list[Heading]]:
     """Where each number has several letters beside it, the cells above them name versions, however bare."""
     found = {}
-    for at, row in enumerate(rows[:-MIN_ROWS]):
-        below = rows[at + 1 : at + 1 + MIN_ROWS]
+    for at, row in enumerate(rows[:-FEWEST_ROWS]):
+        # Where the key ends sooner, its last rows may be short.
+        below = rows[at + 1 : at + 1 + (MIN_ROWS if at + MIN_ROWS < len(rows) else FEWEST_ROWS)]
         has_corner = row.x0 < below[0].words[0].x1 + row.size or len(row.cells(0.9)) == len(below[0].words)
         if len(row.words) < 2 or not number_of(below[0].words[0].text) or (has_corner and number_of(row.words[0].text)):
             continue

@@ -43,6 +43,8 @@ def meaning_of(text: str, options: Sequence[Option], language: Language, numbers
     text = re.sub(
         r"^(?:[-=]?>|[→⇒➔►]|[☒☑](?= )) ?| [/|•·–—-]$|(?<=[\w).]) ?[✓✔√\uf0fc ]+$", "", text.strip().rstrip(";,")
     )
+    if "。" in text or "【" in text:
+        text = re.sub(r"^【(\w+)】", r"\1: ", text).replace("。", ". ").strip()
     text = re.sub(r"^[-–] (?=\(\w\))| ?\.{5,}$", "", text)
     text = re.sub(r"(?<=^\w), [A-Z]\w+: .*", "", text)  # a test bank's tags
     if language.regex("annulled").match(text.lstrip("(*")) or re.fullmatch(r"\(?\*+\)?|[-–—]|X", text):

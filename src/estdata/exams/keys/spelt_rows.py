@@ -59,11 +59,13 @@ def leaders_followed(rows: Sequence[Line]) -> list[Line]:
     found: list[Line] = []
     heading: list[Word] = []
     openings = [_SOLUTION.match(row.text) for row in rows]
+    edges = {round(row.x1) for row in rows if _LEADER.search(row.text)}
     for row, opening in zip(rows, openings, strict=True):
         if opening:
             heading = row.words[: len(opening[0].split())]
-        if heading and _LEADER.search(row.text):
-            found.append(row.part([*heading, row.words[-1]]))
+        # A full line has room for few of the dots, or none.
+        if heading and round(row.x1) in edges and re.search(r"\. ?[A-E]$", row.text):
+            found.append(row.part([*heading, replace(row.words[-1], text=row.text[-1])]))
             heading = []
     solutions = sum(map(bool, openings))
     is_one_list = len({row.words[1].text for row in found}) == len(found)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from estdata.documents.labels import fold_letters, label_of
 from estdata.documents.model import Word
@@ -14,6 +15,13 @@ _LETTER_LABEL = re.compile(r"\(?([^\W\d_])[.)\-–]?")
 
 def _explains(words: Sequence[Word]) -> bool:
     return len(words) > 2 and words[0].text in DASHES and words[1].text.islower()
+
+
+def _is_next_lane(words: Sequence[Word], at: int) -> bool:
+    """A table's last lane may be too short to show that it counts, but its numbers keep the others' step."""
+    numbers = [int(word.text) for word in words[max(at - 6, 0) : at + 1 : 2] if word.text.isdecimal()]
+    steps = {after - before for before, after in pairwise(numbers)}
+    return len(numbers) == 4 and len(steps) == 1 and steps.pop() > 2
 
 
 @dataclass(frozen=True)
@@ -118,6 +126,8 @@ class Starts:
             return (answered and (next_in_turn or word in self.counting)) or self._skips_a_cell(words, at)
         if word in self.counting:
             return answered or self.role(word) != "answer"
+        if at + 2 == len(words) and _is_next_lane(words, at):
+            return True
         in_a_sentence = at - previous > 6 and words[at - 1].text.isalpha() and not answered
         if at + 1 == len(words) or word.text.endswith(".0") or in_a_sentence:
             return False

@@ -87,6 +87,8 @@ class TableHeader:
             return None
         lane = bisect(self.walls, (word.x0 + word.x1) / 2)
         above = [cell for cell in self.cells if bisect(self.walls, (cell.x0 + cell.x1) / 2) == lane]
+        if not above and self.walls and word.x1 < self.walls[lane % len(self.walls)] < self.cells[0].x0:
+            return None  # the first column's heading has wrapped into rows of its own
         heading = min(above or self.cells, key=lambda cell: distance(cell, word))
         return "answer" if heading is self._right_one else role_of(heading, self.language)
 

@@ -56,7 +56,7 @@ def _versions_numbered(rows: Sequence[Line], language: Language) -> list[Line]:
         names = row.words[has_corner:]
         if len(names) < 2 or [name.text for name in names] != list("12345678"[: len(names)]):
             continue
-        above = (own for own in rows[max(at - 2, 0) : at] if language.means(own.text, "variant"))
+        above = (own for own in rows[max(at - 2, 0) : at] if language.means(own.cells(0.9)[-1].text, "variant"))
         title = row if has_corner else next(above, None)
         below = rows[at + 1 : at + 2 + len(names)]
         is_table = all(len(own.words) == len(names) + 1 and number_of(own.words[0].text) for own in below)

@@ -34,7 +34,7 @@ _RAISED_NUMBER = re.compile(r"(?<=__|\.\.|……) ?⁽?([⁰¹²³⁴-⁹]{1,2})
 UNNUMBERED = re.compile(BLANK_LINE)
 _CAPITALS = "".join(filter(str.isupper, map(chr, range(0x530))))
 """Latin, Greek and Cyrillic; `re` has no class for them."""
-_SENTENCE_BREAK = re.compile(rf"(?<=[.!?…])(?<!\b[{_CAPITALS}]\.)[\"”“»]?\s+(?=[\"„“«(–— ]*[{_CAPITALS}\0\d])|\n")
+_SENTENCE_BREAK = re.compile(rf"(?<=[.!?…])(?<!\b[{_CAPITALS}]\.)[\"”“»]?\s+(?=[\"„“«(¿¡–— ]*[{_CAPITALS}\0\d])|\n")
 
 
 @dataclass

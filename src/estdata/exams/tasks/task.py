@@ -59,6 +59,8 @@ class Task:
     def is_plain_question(self) -> bool:
         """A quick test that spares most questions the search: the paper's usual options, and no sign of a task."""
         layout, runs = self.layout, self.layout.runs_in(self.span)
+        if len(runs) == 1 and runs[0].style.kind == "digit" and self._is_under_a_gapped_sentence(runs[0]):
+            return True
         if len(runs) != 1 or layout.styles[runs[0].style] < PLAIN_HABIT or runs[0].style.kind == "tick":
             return False
         run, lines = runs[0], self.lines_before(self.span.stop)
@@ -72,6 +74,12 @@ class Task:
         return not (
             run.markers[0].first or has_verdicts or is_headed or _NUMBERED_BESIDE.search(run.markers[0].line.text)
         )
+
+    def _is_under_a_gapped_sentence(self, run: Run) -> bool:
+        """The paper's usual numbered options may fill two gaps each, `cold / wet`, and are then no gaps' own."""
+        text = " ".join(line.text for line in self.lines_before(run.start))
+        is_usual = self.layout.styles[run.style] >= max(8, 0.8 * len(self.layout.runs))
+        return is_usual and 0 < len(re.findall(BLANK_LINE, text)) < len(run.markers)
 
     def lines_before(self, index: int) -> list[Line]:
         return ([self.title] if self.title else []) + self.layout.lines[self.span.start : index]
