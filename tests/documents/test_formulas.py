@@ -1,12 +1,15 @@
 """Formulas, with their parts placed as TeX, Typst, browsers and word processors place them."""
 
+import pymupdf
 import pytest
 
 from estdata.documents.drawings import spell_out_drawings
 from estdata.documents.formulas import has_two_storeys
+from estdata.documents.load import read_document
 from estdata.documents.maths_signs import mend_signs
 from estdata.documents.model import Line, Page, Shape, Style, Word
 from estdata.documents.rows import rows_of, whole_words
+from estdata.documents.script_glyphs import has_script_glyphs
 from tests.exams.test_task_forms import KEY
 from tests.support.pages import CAPITALS, codes, read, write
 
@@ -126,3 +129,24 @@ def test_an_option_keeps_its_root(tmp_path):
 
     reading = read(tmp_path, [*CAPITALS[:2], "B)", *CAPITALS[3:]], key=KEY, draw=draw)
     assert (reading.candidates[0].content.options, codes(reading)[0]) == (["Tartu", "√2", "Narva"], [])
+
+
+@pytest.mark.parametrize("is_damaged", [False, True])
+def test_a_fonts_own_raised_digits_that_it_names_as_plain_ones(tmp_path, is_damaged):
+    with pymupdf.open() as document:
+        write(document.new_page(), 50, 100, "10² m ja 2 H₂O")
+        font = document.get_page_fonts(0)[0][0]
+        glyph = pymupdf.Font("helv").has_glyph
+        names = "".join(
+            f"<{glyph(ord(char)):04x}> <{ord(name):04x}>\n"
+            for char, name in zip("10²₂2 mjaHO", "10222 mjaHO", strict=True)
+        )
+        cmap = f"1 begincodespacerange <0000> <ffff> endcodespacerange 11 beginbfchar\n{names}endbfchar"
+        document.update_stream(int(document.xref_get_key(font, "ToUnicode")[1].split()[0]), cmap.encode())
+        if is_damaged:
+            document.xref_set_key(font, "ToUnicode", "9999 0 R")
+        document.save(tmp_path / "paper.pdf")
+    with pymupdf.open(tmp_path / "paper.pdf") as document:
+        assert has_script_glyphs(document) != is_damaged
+    if not is_damaged:
+        assert [f.text for f in read_document(tmp_path / "paper.pdf", "et").pages[0].fragments] == ["10² m ja 2 H₂O"]

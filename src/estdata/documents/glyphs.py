@@ -77,11 +77,9 @@ def misnamed_symbols(page: pymupdf.Page, font: str) -> dict[int, str]:
     """Signs that the font's Unicode map and its glyph names disagree about (a minus mapped to →), by glyph name."""
     document, repairs = page.parent, {}
     for xref in [entry[0] for entry in page.get_fonts() if entry[3].endswith(font)]:
-        kind, target = document.xref_get_key(xref, "ToUnicode")
         differences = document.xref_get_key(xref, "Encoding/Differences")[1]
-        if kind != "xref" or "/" not in differences:
+        if "/" not in differences or not (mapped := unicode_map(document, xref)):
             continue
-        mapped = _unicode_map((document.xref_stream(int(target.split()[0])) or b"").decode("latin-1"))
         code = 0
         for number, name in re.findall(r"(\d+)|/([^\s/\]]+)", differences):
             if number:
@@ -94,7 +92,13 @@ def misnamed_symbols(page: pymupdf.Page, font: str) -> dict[int, str]:
     return repairs
 
 
-def _unicode_map(cmap: str) -> dict[int, int]:
+def unicode_map(document: pymupdf.Document, font_xref: int) -> dict[int, int]:
+    """Empty if the font has none, or one that is damaged."""
+    try:
+        target = document.xref_get_key(font_xref, "ToUnicode")[1].split()[0]
+        cmap = (document.xref_stream(int(target)) or b"").decode("latin-1")
+    except (ValueError, IndexError, RuntimeError, pymupdf.mupdf.FzErrorBase):
+        return {}
     mapped: dict[int, int] = {}
     for section in re.findall(r"beginbfchar(.*?)endbfchar", cmap, re.DOTALL):
         mapped |= {int(code, 16): int(char, 16) for code, char in re.findall(_HEX * 2, section)}

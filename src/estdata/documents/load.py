@@ -13,6 +13,7 @@ import pymupdf
 
 from estdata.cache import Cache
 from estdata.documents.model import Page
+from estdata.documents.script_glyphs import has_script_glyphs
 from estdata.documents.textlayer import is_garbled, read_text_layer
 from estdata.errors import InputError, ServiceError
 from estdata.files import IMAGE_SUFFIXES, readable
@@ -153,7 +154,8 @@ def read_document(path: Path, lang: str, cache: Cache | None = None, threads: in
         document.pages = _recognised(pictures, lang, cache, threads)
     else:
         with open_pdf(path) as pdf:
-            document.pages = [_text_layer(path, source) for source in pdf]
+            script_glyphs = has_script_glyphs(pdf)
+            document.pages = [read_text_layer(source, _check_pixels(path, source), script_glyphs) for source in pdf]
             scans = [page.number for page in document.pages if _needs_ocr(page)]
             try:
                 pictures = ((number, *_rendered(path, pdf[number - 1])) for number in scans)
@@ -169,10 +171,6 @@ def read_document(path: Path, lang: str, cache: Cache | None = None, threads: in
     if not any(page.fragments for page in document.pages):
         raise InputError(path, "is blank, or has no text that can be read", "check the file or scan it again")
     return document
-
-
-def _text_layer(path: Path, source: pymupdf.Page) -> Page:
-    return read_text_layer(source, _check_pixels(path, source))
 
 
 def _needs_ocr(page: Page) -> bool:

@@ -15,6 +15,7 @@ import pymupdf
 from estdata.documents import glyphs
 from estdata.documents.model import FRAGMENT_GAP, Line, Page, Shape, Style, Word, lightness
 from estdata.documents.rows import APART, whole_words
+from estdata.documents.script_glyphs import name_script_glyphs
 from estdata.items import Box
 
 # One pass over the page gives text, drawings and images; fetching them apart would cost three.
@@ -48,8 +49,8 @@ def _plain_boxes() -> Iterator[None]:
         pymupdf.TOOLS.unset_quad_corrections(usual)
 
 
-def read_text_layer(source: pymupdf.Page, image_count: int | None = None) -> Page:
-    """`image_count` spares a second listing of the page's images."""
+def read_text_layer(source: pymupdf.Page, image_count: int | None = None, script_glyphs: bool = False) -> Page:
+    """`image_count` spares a second listing of the page's images. `script_glyphs`: its fonts may have such."""
     image_count = len(source.get_images()) if image_count is None else image_count
     matrix, bounds = source.rotation_matrix if source.rotation else None, source.rect
     textpage, images, blocks = _extract(source, matrix, image_count)
@@ -69,10 +70,13 @@ def read_text_layer(source: pymupdf.Page, image_count: int | None = None) -> Pag
     has_accents = glyphs.HAS_ACCENT.search(text) or glyphs.commas_below(pieces)
     # Single characters' boxes cost four times as much as words', so they are fetched only where they are needed.
     with _plain_boxes():
-        is_placed = not has_accents and _place_by_words(lines, iter(textpage.extractWORDS()))
+        is_placed = not has_accents and not script_glyphs and _place_by_words(lines, iter(textpage.extractWORDS()))
     if not is_placed:
         lines = _lines(textpage.extractRAWDICT()["blocks"])
-        _place_by_characters([span for line in lines for span in line["spans"]])
+        pieces = [span for line in lines for span in line["spans"]]
+        if script_glyphs:
+            name_script_glyphs(source, matrix, pieces)
+        _place_by_characters(pieces)
     spans = (span for line in lines for span in line["spans"]) if _MATHS_SIGN.search(text) else ()
     fonts = {span["font"] for span in spans if _MATHS_SIGN.search(span["text"])}
     repairs = {font: glyphs.misnamed_symbols(source, font) for font in fonts}
@@ -195,9 +199,15 @@ def _place_by_characters(spans: list[Json]) -> None:
         chars = span["chars"]
         span["text"] = "".join([char["c"] for char in chars])
         span["pieces"] = [
-            (word[0], chars[word.start()]["bbox"][0], chars[word.end() - 1]["bbox"][2])
+            (word[0], chars[word.start()]["bbox"][0], _right_edge(*chars[word.end() - 1 : word.end() + 1]))
             for word in _WORD.finditer(span["text"])
         ]
+
+
+def _right_edge(last: Json, space: Json | None = None) -> float:
+    """A ligature's last letter may be given the box of the space after it."""
+    edge: float = last["bbox"][0 if space and space["bbox"][0] == last["bbox"][0] else 2]
+    return edge
 
 
 def _shape(block: Json, page: Page) -> Shape | None:
