@@ -1,8 +1,11 @@
 """Which questions a text is for, and the doubt where nothing says."""
 
+import pymupdf
+
+from estdata.exams.read import read_paper
 from tests.exams.test_booklets import TEXT, contexts
 from tests.exams.test_task_forms import KEY
-from tests.support.pages import CAPITALS, codes, read, write
+from tests.support.pages import CAPITALS, codes, make_pdf, read, write
 
 
 def test_a_passage_reaches_the_questions_it_names_past_other_text(tmp_path):
@@ -119,3 +122,40 @@ def test_a_text_whose_second_column_opens_with_a_name(tmp_path):
 def test_two_numbers_in_a_passage_are_no_range_of_questions(tmp_path):
     text = "Esimeses reas on liige 1 ja liige 7 ning nende vahel on kõik teised."
     assert contexts(read(tmp_path, ["*Tekst küsimustele 1–3", "", text, "", *CAPITALS], key=KEY)) == [text] * 3
+
+
+CASE = ["Õde Liisa töötab haiglas ja hooldab seal vana meest, kellel on suhkruhaigus ning", "vasakul jalal sügav haav."]
+
+
+def test_a_text_between_the_first_pages_advice_and_its_questions(tmp_path):
+    advice = ["Vali igale küsimusele üks vastus ja märgi vastus lehele.", "Iga õige vastus annab ühe punkti.", ""]
+    reading = read(tmp_path, [*advice, *CASE, "", *CAPITALS])
+    assert contexts(reading) == [" ".join(CASE)] * 3
+    assert all("passage" in own for own in codes(reading))
+
+
+def test_an_unknown_header_does_not_part_questions_from_their_text(tmp_path):
+    path = make_pdf(tmp_path / "paper.pdf", ["Loe teksti.", "", *CASE, "", *CAPITALS[:8]], CAPITALS[8:])
+    with pymupdf.open(path) as document:
+        write(document[0], 50, 30, "Koht: ____")
+        write(document[1], 50, 45, "Õendus I")
+        document.saveIncr()
+    assert contexts(read_paper(path).reading()) == [" ".join(CASE)] * 3
+
+
+def test_the_titles_of_texts_that_each_open_a_page_are_no_headers(tmp_path):
+    texts = [f"{name} elab väikeses linnas ja käib igal hommikul jala tööle." for name in ("Mari", "Jüri", "Kati")]
+    pages = [[f"*Tekst {at + 1}", "", text, "", *CAPITALS[4 * at : 4 * at + 4]] for at, text in enumerate(texts)]
+    assert contexts(read(tmp_path, *pages)) == texts
+
+
+def test_a_sentence_and_its_picture_above_the_number(tmp_path):
+    paper = [*CAPITALS[:4], "", "Siin on näha, kuhu Mari sõitis.", *[""] * 5, *CAPITALS[4:]]
+    reading = read(tmp_path, paper, draw=lambda page: page.draw_oval((100, 195, 200, 250)))
+    assert ["picture" in own for own in codes(reading)] == [False, True, False]
+
+
+def test_a_stem_with_its_own_gapped_text_needs_no_other(tmp_path):
+    stem = ["1. Bamboo grows fast. ______ it is cut often.", "", "Which choice completes the text?"]
+    paper = make_pdf(tmp_path / "paper.pdf", [*stem, *CAPITALS[1:]])
+    assert "passage" not in codes(read_paper(paper, lang="en").reading())[0]

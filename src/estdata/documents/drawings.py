@@ -163,6 +163,8 @@ def _read_free_rule(page: Page, rule: Shape) -> None:
     near = [f for f in page.fragments if -f.size < f.base - y < 1.5 * f.size]
     if read_bar(page, rule, near):
         return
+    if rule.width > 8:
+        _doubt_struck_words(rule, near)
     on_line = [fragment for fragment in near if -0.45 * fragment.size < fragment.base - y < 0.15 * fragment.size]
     written_on = [word for f in on_line for word in f.words if word.x0 < rule.x1 - 2 and word.x1 > rule.x0 + 2]
     if len(written_on) == 1 and written_on[0].text.rstrip(".,?!").isdecimal() and len(on_line) < 16:
@@ -172,6 +174,14 @@ def _read_free_rule(page: Page, rule: Shape) -> None:
     is_between = is_between and max(next_to, key=_X0).text[0].islower()
     if not written_on and (is_between or (rule.height < 1.6 and not all(f.bold for f in next_to))):
         _add_blank(page, Word("____", rule.x0, rule.x1, next_to[0].base, next_to[0].size, Style(DRAWN)), next_to)
+
+
+def _doubt_struck_words(rule: Shape, near: list[Line]) -> None:
+    for fragment in (
+        f for f in near if 0.18 < (f.base - (rule.y0 + rule.y1) / 2) / f.size < 0.42 and f.x0 < rule.x1 < f.x1 + 2
+    ):
+        for word in (word for word in fragment.words if rule.x0 - 1 < word.x0 and word.x1 < rule.x1 + 1):
+            word.doubt = "formatting"
 
 
 def _add_blank(page: Page, blank: Word, neighbours: list[Line]) -> None:

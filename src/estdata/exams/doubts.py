@@ -18,6 +18,7 @@ from estdata.languages import Language
 
 _WORD_DOUBTS = {
     "formula": "It has a fraction or formula that was written out on one line.",
+    "formatting": "Some of its words are struck out, which plain text does not show.",
     "garbled": "The PDF's font names one of its signs in two ways; compare it with the page.",
 }
 _STRAY_NUMBER = re.compile(r"\(?\d{1,3}[.)]\n(?!.*\n\(?\d)")

@@ -1,5 +1,6 @@
 """Pictures and tables in a question, told from frames, highlights and the paper's own decoration."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field
@@ -57,7 +58,11 @@ class FigureFinder:
         for column, shape, look in self._shapes(span):
             if shape.kind == "rule" and not ruled and _is_a_stroke(shape, column, lines, markers):
                 loose.setdefault(column, []).append(shape)
-            if shape.kind in ignored or look in self._decoration:
+            if look in self._decoration:
+                continue
+            if shape.x1 - shape.x0 < 12 and column not in loose and _is_a_drawn_sign(shape, column, lines, markers):
+                loose[column] = [shape]
+            if shape.kind in ignored:
                 continue
             last = loose[column][-1] if column in loose else None
             is_a_detail = last and last.holds(shape.x0, shape.y0) and last.holds(shape.x1, shape.y1)
@@ -189,6 +194,21 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
     ink = sum((word.x1 - word.x0) * word.size for _, word in words)
     one_line = shape.height < 2.6 * word.size
     return not one_line and ink < (0.08 if shape.kind in ("box", "fill") else 0.2) * shape.width * shape.height
+
+
+def _is_a_drawn_sign(shape: Shape, column: Column, lines: Sequence[Line], markers: Collection[Word]) -> bool:
+    """A π or a minus may be drawn in a hole in its line, too small to pass for a picture."""
+    if shape.kind in ("box", "fill") or shape.height > (14 if shape.kind != "rule" else shape.width):
+        return False
+    y = (shape.y0 + shape.y1) / 2
+    for line in (line for line in lines if 0.1 < (line.base - y) / line.size < 0.6 and line.column is column):
+        at = bisect(line.words, shape.x0 + 0.5, key=lambda word: word.x1)
+        if not at or line.page.scanned or lightness(shape.colour) > 0.3:
+            continue
+        before, after = line.words[at - 1], line.words[at] if at < len(line.words) else None
+        if after is None or (shape.x1 < after.x0 + 0.5 and after not in markers):
+            return shape.x0 - before.x1 < 0.7 * line.size and before.style.font != DRAWN
+    return False
 
 
 def _is_a_stroke(rule: Shape, column: Column, lines: Sequence[Line], markers: Collection[Word]) -> bool:

@@ -139,6 +139,7 @@ class Leads:
         """The paper does not say which questions the text is for."""
         layout, passage = self.layout, self.layout.text(lead.passage)
         if (is_cover and are_rules(lead.passage)) or ((is_cover or not lead.announced) and is_advice(layout, passage)):
+            self._share_closing_prose(lead, span, drafts)
             return
         is_from_cover = lead.passage and lead.passage[0].page.number == 1 < drafts[0].lines[0].page.number
         if is_from_cover and not re.search(r"[a-zß-ÿа-я]{3}[.!?]|。", passage):
@@ -153,8 +154,8 @@ class Leads:
                 self._share_in_doubt(lead, span, drafts)
             elif layout.language.mentions(layout.text(layout.lines[span.start : span.stop][-3:]), "picture"):
                 self._share(Lead([], []), span[-3:], drafts[:MAX_QUESTIONS_A_PASSAGE])
-            elif passage and (last := closing_prose(layout, lead.passage, drafts[0].lines[0])):
-                self._share_in_doubt(Lead([], last), span, drafts)
+            elif passage:
+                self._share_closing_prose(lead, span, drafts)
             return
         if len(drafts) > MAX_QUESTIONS_A_PASSAGE:
             near = enumerate(drafts[:MAX_QUESTIONS_A_PASSAGE])
@@ -168,6 +169,10 @@ class Leads:
         for draft in drafts[1:]:
             if draft not in cited and not is_about(draft.with_options, passage):
                 draft.flag("passage", "The paper does not say whether the passage above is for this question too.")
+
+    def _share_closing_prose(self, lead: Lead, span: range, drafts: Sequence[Draft]) -> None:
+        if last := closing_prose(self.layout, lead.passage, drafts[0].lines[0]):
+            self._share_in_doubt(Lead([], last), span, drafts)
 
     def _share_in_doubt(self, lead: Lead, span: range, drafts: Sequence[Draft]) -> None:
         """A text that nothing ties to its questions may still be needed to answer them."""

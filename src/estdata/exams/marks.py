@@ -34,11 +34,17 @@ def look_of(words: Sequence[Word], page: Page) -> Look:
                     seen.add("underline")
                 elif _frames(shape, shapes, word):
                     seen.add("ring")
-            elif shape.holds(word.middle, word.base - 0.3 * word.size):
+            elif shape.holds(word.middle, word.base - 0.3 * word.size) and not _rings_another_row(shape, word):
                 seen.add(("fill", shape.colour) if shape.kind in ("fill", "blob") else "ring")
         weights.update(dict.fromkeys(seen, len(word.text)))
     total = sum(len(word.text) for word in words)
     return {feature for feature, weight in weights.items() if 2 * weight > total}
+
+
+def _rings_another_row(shape: Shape, word: Word) -> bool:
+    """A stroked ring's bounds allow for sharp corners, and so reach the rows above and below it."""
+    is_ring = shape.kind == "curve" and abs(shape.width - shape.height) < 1
+    return is_ring and abs((shape.y0 + shape.y1) / 2 - word.base + 0.35 * word.size) > 0.7 * word.size
 
 
 def _frames(foot: Shape, shapes: Sequence[Shape], word: Word) -> bool:

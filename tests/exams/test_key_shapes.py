@@ -1,0 +1,105 @@
+"""Keys with no title, with wrapped headings, in other alphabets, or with their versions in one line."""
+
+import pymupdf
+import pytest
+
+from estdata.exams.read import read_paper
+from tests.support.pages import answers, codes, make_pdf, read, write
+
+LETTERS = "BACCAB"
+RIGHT = ["ABC".index(letter) for letter in LETTERS]
+
+
+def part(count=6, labels=("A)", "B)", "C)"), topic="linn"):
+    options = [f"{label} {name}" for label, name in zip(labels, ("Tartu", "Riia", "Oulu"), strict=True)]
+    return [line for n in range(1, count + 1) for line in (f"{n}. Mis on {topic} {n}?", *options)]
+
+
+def is_right(reading, right=RIGHT):
+    return (answers(reading), codes(reading)) == (right, [[]] * len(right))
+
+
+def test_a_last_page_of_numbers_and_letters_needs_no_title(tmp_path):
+    lists = [f"{n}. {a}\t\t{n}. {b}" for n, (a, b) in enumerate(zip(LETTERS, LETTERS[::-1], strict=True), 1)]
+    reading = read(tmp_path, part(), part(topic="asula"), ["*Kevad 2023", "*Linnad\t\tAsulad", *lists])
+    assert is_right(reading, RIGHT + RIGHT[::-1])
+
+
+def test_a_short_table_with_a_column_for_each_subject(tmp_path):
+    rows = [f"{n}\t{a}\t{b}" for n, (a, b) in enumerate(zip(LETTERS, LETTERS[::-1], strict=True), 1)]
+    pages = ["*Keemia", *part()], ["*Ajalugu", *part(topic="asula")]
+    assert is_right(read(tmp_path, *pages, key=["Küsimus\tAjalugu\tKeemia", *rows]), RIGHT[::-1] + RIGHT)
+
+
+def test_a_ring_round_one_of_the_cyrillic_letters(tmp_path):
+    def rings(page):
+        for at, answer in enumerate(RIGHT):
+            page.draw_circle((174 + 120 * answer, 96 + 16 * at), 7)
+
+    key = make_pdf(tmp_path / "key.pdf", [f"{n}\tА\tБ\tВ" for n in range(1, 7)], draw=rings)
+    assert is_right(read_paper(make_pdf(tmp_path / "paper.pdf", part(labels=("А)", "Б)", "В)"))), key).reading())
+
+
+def test_a_full_line_leaves_room_for_one_dot_before_its_letter(tmp_path):
+    def solutions(page):
+        for at, letter in enumerate(LETTERS):
+            text = f"Oppgave {at + 1}. Svaret blir {at}{' .' * (1 if at == 1 else 9)} {letter}"
+            write(page, 500 - pymupdf.get_text_length(text, fontsize=11), 100 + 16 * at, text)
+
+    key = make_pdf(tmp_path / "key.pdf", [], draw=solutions)
+    assert is_right(read_paper(make_pdf(tmp_path / "paper.pdf", part()), key).reading())
+
+
+def test_the_heading_of_the_numbers_has_wrapped_round_the_others(tmp_path):
+    def tables(page):
+        for at, letter in enumerate(LETTERS[:2]):
+            y = 100 + 80 * at
+            for x, drop, text in ((55, 0, "Question"), (150, 8, "Answer"), (450, 8, "Mark"), (55, 16, "Number")):
+                write(page, x, y + drop, text)
+            for x, text in ((55, str(at + 1)), (150, letter), (450, "1")):
+                write(page, x, y + 36, text)
+            for x in (50, 140, 440, 500):
+                page.draw_line((x, y - 12), (x, y + 44))
+
+    key = make_pdf(tmp_path / "key.pdf", [], draw=tables)
+    assert is_right(read_paper(make_pdf(tmp_path / "paper.pdf", part(2)), key).reading(), RIGHT[:2])
+
+
+def test_one_word_for_the_versions_beside_the_word_for_the_numbers(tmp_path):
+    rows = [f"{n}\t1\t{answer + 1}\t2" for n, answer in enumerate(RIGHT, 1)]
+    key = ["Ülesanne\t\tVariant", "\t1\t2\t3", *rows]
+    assert is_right(read(tmp_path, part(labels=("1)", "2)", "3)")), key=key, variant="2"))
+
+
+def test_the_word_for_an_answer_in_lenticular_brackets(tmp_path):
+    (tmp_path / "key.txt").write_text(
+        "".join(f"{n}．【答案】{x}。解析：故本题选 {x}。\n" for n, x in enumerate(LETTERS, 1)), "utf-8"
+    )
+    assert is_right(read_paper(make_pdf(tmp_path / "paper.pdf", part()), tmp_path / "key.txt", "zh").reading())
+
+
+def test_a_last_lane_of_two_numeric_answers(tmp_path):
+    right = (RIGHT * 3)[:14]
+    rows = [",".join(f"{n},{right[n - 1] + 1}" for n in range(first, 15, 4)) for first in range(1, 5)]
+    paper = part(14, ("1)", "2)", "3)"))
+    assert answers(read(tmp_path, paper[:28], paper[28:], key="\n".join(rows))) == right
+
+
+@pytest.mark.parametrize(("variant", "right"), [("1", RIGHT), ("2", RIGHT[::-1])])
+def test_a_line_for_all_versions_under_each_number(tmp_path, variant, right):
+    pairs = enumerate(zip(LETTERS, LETTERS[::-1], strict=True), 1)
+    key = [row for n, (a, b) in pairs for row in (f"{n}. ........ 8 punkti", f"Variant 1 – ({a}); Variant 2 – ({b})")]
+    assert is_right(read(tmp_path, part(), key=key, variant=variant), right)
+
+
+def test_the_parts_of_one_question_take_no_other_questions_answers(tmp_path):
+    table = [
+        "3. Kas väide on õige või vale?",
+        "Väide\t\tÕige\tVale",
+        "Vaal on imetaja.\t\t☐\t☐",
+        "Kuu on täht.\t\t☐\t☐",
+    ]
+    paper = part()
+    key = [f"{n}. {('Tartu', 'Riia', 'Oulu')[answer]}" for n, answer in enumerate(RIGHT, 1)]
+    reading = read(tmp_path, ["*Osa A", *paper[:8], *table, *paper[12:]], key=key)
+    assert (answers(reading), codes(reading)[:2]) == ([*RIGHT[:2], None, None, *RIGHT[3:]], [[], []])
