@@ -103,3 +103,46 @@ def test_the_parts_of_one_question_take_no_other_questions_answers(tmp_path):
     key = [f"{n}. {('Tartu', 'Riia', 'Oulu')[answer]}" for n, answer in enumerate(RIGHT, 1)]
     reading = read(tmp_path, ["*Osa A", *paper[:8], *table, *paper[12:]], key=key)
     assert (answers(reading), codes(reading)[:2]) == ([*RIGHT[:2], None, None, *RIGHT[3:]], [[], []])
+
+
+def test_answers_that_are_written_on_dotted_lines(tmp_path):
+    cells = [f"0{n}.\t.....{answer + 1}....." for n, answer in enumerate(RIGHT, 1)]
+    key = ["\t".join(cells[at::4]) for at in range(4)]
+    assert is_right(read(tmp_path, part(labels=("(1)", "(2)", "(3)")), key=key))
+
+
+def test_an_entry_that_went_unnoticed_does_not_answer_the_one_before_it(tmp_path):
+    key = [*(f"{n}.\t{x}" for n, x in enumerate(LETTERS[:5], 1)), "6.\tKõik sobivad siia\t21.\tTartu"]
+    assert answers(read(tmp_path, part(), key=key)) == [*RIGHT[:5], None]
+
+
+def test_numeric_answers_of_versions_that_happen_to_count_up(tmp_path):
+    rows = [f"{n}\t1\t2\t{answer + 1}\t3" for n, answer in enumerate(RIGHT, 1)]
+    key = "\n".join(["Ülesanne\tVariant 1\tVariant 2\tVariant 3\tVariant 4", *rows])
+    assert is_right(read(tmp_path, part(labels=("1)", "2)", "3)")), key=key, variant="3"))
+
+
+def test_a_korean_versions_letter_has_its_word_after_it(tmp_path):
+    lists = (("A", LETTERS[::-1]), ("B", LETTERS))
+    key = [row for name, own in lists for row in (f"형별 : {name}형", *(f"{n}. {x}" for n, x in enumerate(own, 1)))]
+    (tmp_path / "key.txt").write_text("\n".join(key), "utf-8")
+    assert is_right(read_paper(make_pdf(tmp_path / "paper.pdf", part()), tmp_path / "key.txt", "ko", "B").reading())
+
+
+def test_questions_with_roman_numbers_under_a_task(tmp_path):
+    romans = ["(i)", "(ii)", "(iii)", "(iv)", "(v)", "(vi)"]
+    paper = ["1. Vali õige vastus.", *(romans[int(x[0]) - 1] + x[2:] if x[0].isdigit() else x for x in part())]
+    key = "1.\nItem," + ",".join(romans) + "\nAnswer," + ",".join(LETTERS)
+    reading = read(tmp_path, paper, key=key)
+    assert is_right(reading)
+    assert [c.origin.number for c in reading.candidates] == [f"1.{n}" for n in range(1, 7)]
+
+
+def test_a_table_of_facts_under_each_question_has_its_key(tmp_path):
+    facts = ("Depth of Knowledge\t\t2", *(f"Share of pupils who chose option {x}\t\t14%" for x in "ABC"))
+    pages = [
+        [*part()[4 * at : 4 * at + 4], "", "Item Information", f"Answer Key\t\t{x}", *facts]
+        for at, x in enumerate(LETTERS)
+    ]
+    lines = [line for page in pages for line in page]
+    assert is_right(read(tmp_path, ["Bioloogia"], lines[:33], lines[33:]))

@@ -1,5 +1,6 @@
 """Options that run on, cite statements, serve several questions or have signs drawn in them."""
 
+import pymupdf
 import pytest
 
 from estdata.exams.read import read_paper
@@ -91,3 +92,79 @@ def test_an_allele_is_raised(tmp_path):
 
     paper = make_pdf(tmp_path / "paper.pdf", [CAPITALS[0], "A) X", *CAPITALS[2:4]], draw=draw)
     assert options(read_paper(paper).reading()) == [["XᴬX", "Tallinn", "Narva"]]
+
+
+def test_options_that_are_rows_under_two_headings(tmp_path):
+    def table(page):
+        for at, row in enumerate([("", "mass", "kaal"), ("A)", "väiksem", "sama"), ("B)", "sama", "väiksem")]):
+            for x, text in zip((50, 70, 124), row, strict=True):
+                write(page, x, 116 + 16 * at, text or " ")
+
+    assert "table" in codes(read(tmp_path, ["1. Mis muutub Kuul?"], draw=table))[0]
+
+
+def test_options_that_begin_a_line_and_run_on(tmp_path):
+    paper = [
+        "1. Eesti pealinn on:",
+        "A) Tartu; B) Tallinn; C) Narva.",
+        "2. Läti pealinn on: A) Riia;",
+        "B) Valga; C) Cēsis.",
+    ]
+    assert options(read(tmp_path, paper)) == [["Tartu;", "Tallinn;", "Narva."], ["Riia;", "Valga;", "Cēsis."]]
+
+
+def test_a_stem_that_begins_beside_the_top_of_a_large_number(tmp_path):
+    def draw(page):
+        write(page, 105, 330, "Film algab kell kaks.")
+        write(page, 50, 349, "4.", size=26)
+        for at, text in enumerate(("Millal see lõpeb?", "A) kell kolm", "B) kell neli", "C) kell viis")):
+            write(page, 105, 349 + 19 * at, text)
+
+    question = read(tmp_path, CAPITALS, draw=draw).candidates[3].content.question
+    assert question.split() == ["Film", "algab", "kell", "kaks.", "Millal", "see", "lõpeb?"]
+
+
+def test_points_in_a_rounded_badge_are_no_picture(tmp_path):
+    def badge(page):
+        write(page, 180, 100, "2 p.", size=9)
+        page.draw_rect((176, 90, 200, 104), radius=0.2, width=0.75)
+
+    assert codes(read(tmp_path, CAPITALS, key=KEY, draw=badge)) == [[], [], []]
+
+
+def test_fractions_in_a_tight_list(tmp_path):
+    def draw(page):
+        for at, (above, below) in enumerate(("58", "18", "35")):
+            y = 124 + 19.2 * at
+            for x, drop, text in ((50, 0, f"{'ABC'[at]}."), (69, -3, above), (69, 10.6, below)):
+                write(page, x, y + drop, text, size=10)
+            page.draw_line((68.5, y + 0.8), (75, y + 0.8), width=0.4)
+
+    assert options(read(tmp_path, ["1. Kui suur osa?"], draw=draw)) == [["5/8", "1/8", "3/5"]]
+
+
+def test_each_pages_tick_boxes_are_in_the_same_places(tmp_path):
+    path = make_pdf(
+        tmp_path / "paper.pdf", *([f"{n}. Mis on linn {n}?", "", f"\tTartu {n}", f"\tRiia {n}"] for n in range(1, 7))
+    )
+    with pymupdf.open(path) as document:
+        for page in document:
+            for y in (123, 139):
+                page.draw_rect((300, y, 311, y + 11))
+        document.saveIncr()
+    assert options(read_paper(path).reading()) == [[f"Tartu {n}", f"Riia {n}"] for n in range(1, 7)]
+
+
+def test_a_type_in_square_brackets_after_every_stem(tmp_path):
+    assert asked(read(tmp_path, six("{n}. {stem} [1 aus 2]"))) == SIX_ASKED
+
+
+def test_the_room_between_two_brackets_parts_no_columns(tmp_path):
+    def draw(page):
+        for at in range(3):
+            write(page, 50, 100 + 50 * at, f"({at + 1}) The doctor told Tom to get some more (")
+            write(page, 290, 100 + 50 * at, "), so he now walks to the station every single day.")
+            for place, text in enumerate(("traffic", "exercise", "damage", "furniture")):
+                write(page, 70 + 112 * place, 120 + 50 * at, f"{'ABCD'[place]}) {text}")
+
+    assert options(read(tmp_path, [], draw=draw)) == [["traffic", "exercise", "damage", "furniture"]] * 3

@@ -87,9 +87,9 @@ def test_statements_about_the_passage_of_the_questions_before_them(tmp_path):
     assert (contexts(reading)[3:], codes(reading)[3:]) == ([" ".join(TEXT)] * 2, [["passage"]] * 2)
 
 
-def test_a_paragraph_that_nothing_took_doubts_the_questions_under_it(tmp_path):
+def test_a_paragraph_that_nothing_took_is_offered_to_the_questions_under_it(tmp_path):
     reading = read(tmp_path, CAPITALS[:4], [*TEXT[:2], "", "17) Vaata ka lisa.", "", *CAPITALS[4:]], key=KEY)
-    assert (contexts(reading), codes(reading)) == ([""] * 3, [[], ["passage"], ["passage"]])
+    assert (contexts(reading), codes(reading)) == (["", *[" ".join(TEXT[:2])] * 2], [[], ["passage"], ["passage"]])
 
 
 def test_a_text_whose_second_column_opens_with_a_name(tmp_path):
@@ -159,3 +159,15 @@ def test_a_stem_with_its_own_gapped_text_needs_no_other(tmp_path):
     stem = ["1. Bamboo grows fast. ______ it is cut often.", "", "Which choice completes the text?"]
     paper = make_pdf(tmp_path / "paper.pdf", [*stem, *CAPITALS[1:]])
     assert "passage" not in codes(read_paper(paper, lang="en").reading())[0]
+
+
+def test_the_covers_last_rule_is_no_passage(tmp_path):
+    cover = [
+        "*Eksam",
+        "",
+        "1. Kirjuta nimi.",
+        "",
+        "Kui oled vastuse leidnud, värvi sellele vastav ring korralikult mustaks.",
+    ]
+    reading = read(tmp_path, cover, CAPITALS, key=KEY)
+    assert (contexts(reading), codes(reading)) == ([""] * 3, [[]] * 3)

@@ -19,6 +19,7 @@ _X0, _Y0 = attrgetter("x0"), attrgetter("y0")
 def spell_out_drawings(page: Page) -> None:
     """Add to the page's fragments the words that its drawings stand for."""
     _radicals_as_ticks(page)
+    _join_empty_brackets(page)
     rules = [shape for shape in page.shapes if shape.kind == "rule"]
     if not page.fragments or len(rules) > MAX_RULES:
         return
@@ -69,6 +70,15 @@ def _radicals_as_ticks(page: Page) -> None:
         if any(label and label.kind == "tick" for label in lane) and (text := next(beside, None)):
             word = Word(CROSSED_BOX, sign.x0, sign.x1, text.base, text.size, Style(DRAWN))
             page.fragments[page.fragments.index(sign)] = Line([word])
+
+
+def _join_empty_brackets(page: Page) -> None:
+    """The room between `(` and `)` is a gap in a sentence, and none between columns."""
+    for left in [fragment for fragment in page.fragments if fragment.text[-1] == "(" and len(fragment.words) > 2]:
+        level = (f for f in page.fragments if f.base == left.base and 0 < f.x0 - left.x1 < 5 * f.size)
+        if left in page.fragments and (right := next((f for f in level if f.text[0] == ")"), None)):
+            page.fragments[page.fragments.index(left)] = Line(left.words + right.words)
+            page.fragments.remove(right)
 
 
 def has_drawn_bullet(line: Line) -> bool:

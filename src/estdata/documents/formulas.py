@@ -109,6 +109,9 @@ def _read_fraction(page: Page, bar: Shape, near: list[Line]) -> bool:
     above, below = [f for f in within if f.base < y], [f for f in within if f.base > y]
     if not above or not below:
         return False
+    # In a tight list, the next fraction's numerator is near too.
+    below = [f for f in below if f.base < min(other.base for other in below) + 0.45 * f.size]
+    above = [f for f in above if f.base > max(other.base for other in above) - 0.45 * f.size]
     widest = max(part[-1].x1 - part[0].x0 for part in (above, below))
     centred = all(abs(part[0].x0 + part[-1].x1 - bar.x0 - bar.x1) < above[0].size for part in (above, below))
     is_underlined_label = bool((label := label_of(above[0].text)) and label.wrapper)

@@ -230,8 +230,15 @@ def _remove_repeated_shapes(pages: Sequence[Page]) -> None:
             for s in repeated
             if (top < (s.y0 + s.y1) / 2 < bottom if s.kind == "image" else top <= s.y1 and s.y0 <= bottom)
         }
-        gone = {s for s in repeated if s not in inside or counts[s] >= max(5, 0.7 * len(pages))}
+        # Each page's first question may have its tick boxes in the same places.
+        inside = {s for s in inside if counts[s] < max(5, 0.7 * len(pages)) or _is_one_of_a_stack(s, inside)}
+        gone = repeated - inside
         page.shapes = [shape for shape in page.shapes if shape not in gone] if gone else page.shapes
+
+
+def _is_one_of_a_stack(box: Shape, shapes: set[Shape]) -> bool:
+    is_square = box.kind in ("box", "curve") and 5 < box.width < 24 and abs(box.width - box.height) < 1
+    return is_square and any(s.x0 == box.x0 and s.x1 == box.x1 and 0 < abs(s.y0 - box.y0) < 40 for s in shapes)
 
 
 def _is_watermark(shape: Shape, page: Page, repeats: bool) -> bool:

@@ -127,7 +127,9 @@ def _labels_what_follows(fragment: Line, fragments: list[Line]) -> bool:
         return is_letter and any(_is_text_of(f, fragment, in_a_lane) for f in fragments)
     could_be = len(fragment.words) == 1 or (")" in label.wrapper and label.kind != "digit")
     reach = (3.5 if len(fragment.words) == 1 and label.wrapper else 1.5) * fragment.size
-    return could_be and any(0 < f.x0 - fragment.x1 < reach for f in fragments if -1.0 < f.base - fragment.base < 1.0)
+    level = (f for f in fragments if -1.0 < f.base - fragment.base < 1.0 and 0 < f.x0 - fragment.x1 < reach)
+    # Options that run on may end a line in their letter, beside the next column's question.
+    return could_be and any(len(fragment.words) == 1 or not re.match(r"\d+\.(?: |$)", f.text) for f in level)
 
 
 def _is_text_of(text: Line, label: Line, in_a_lane: bool) -> bool:

@@ -59,6 +59,7 @@ def flag_unused_text(drafts: Sequence[Draft], layout: Layout) -> None:
     starts = {(line.column, line.base): at for at, line in reversed(firsts)}
     _flag_first_pages_text([line for line in layout.lines if line.page.number == 1], used, closed, layout)
     unused: list[Line] = []
+    passages: dict[int, list[Line]] = {}
     for line in layout.lines:
         if (line.column, line.base) not in used:
             unused += [line] * (line.page.number > 1)
@@ -68,11 +69,26 @@ def flag_unused_text(drafts: Sequence[Draft], layout: Layout) -> None:
                 closed[at].flag("layout", f"The line right above it was left out: {unused[-1].text[:40]!r}.")
             # The pages before the first question are for instructions.
             unused = unused if at else [above for above in unused if above.page is line.page]
-            texts = (layout.text(own) for own in paragraphs(layout, unused) if _is_a_paragraph(own))
-            text = next((text for text in texts if _may_be_a_passage(layout, text)), "")
-            for draft in closed[at : at + 3] if text else ():
-                draft.flag("passage", f"Text above it was left out: {text[:40]!r}.")
+            found = (own for own in paragraphs(layout, unused) if _is_a_paragraph(own))
+            if passage := next((own for own in found if _may_be_a_passage(layout, layout.text(own))), None):
+                passages[at] = passage
         unused = []
+    # What opens in the same words after most questions is a form, such as each one's statistics.
+    openings = Counter(own[0].words[0].text for own in passages.values())
+    for at, own in passages.items():
+        if openings[own[0].words[0].text] < max(4, len(closed) / 2):
+            _offer_passage(closed[at : at + 3], own, layout)
+
+
+def _offer_passage(drafts: Sequence[Draft], lines: list[Line], layout: Layout) -> None:
+    """It is less work for an annotator to delete a text than to type it in."""
+    text = layout.text(lines)
+    for draft in drafts:
+        if draft.context:
+            draft.flag("passage", f"Text above it was left out: {text[:40]!r}.")
+        else:
+            draft.context, draft.shared = text, draft.shared + lines
+            draft.flag("passage", "The paper does not say whether the text above is for this question.")
 
 
 def _flag_first_pages_text(
@@ -81,15 +97,18 @@ def _flag_first_pages_text(
     """The first page has instructions too, so its paragraph counts only if several questions there are about it."""
     asked = [draft for draft in closed if draft.lines[0].page.number == 1]
     unused = [line for line in lines if (line.column, line.base) not in used] if asked else []
-    for text in (layout.text(own) for own in paragraphs(layout, unused) if word_count(own) > 2 * MIN_UNUSED_WORDS):
+    for own in (own for own in paragraphs(layout, unused) if word_count(own) > 2 * MIN_UNUSED_WORDS):
+        text = layout.text(own)
         about = [d for d in asked if is_about(d.with_options, text)]
-        for draft in asked if len(about) > max(1, len(asked) / 2) and _may_be_a_passage(layout, text) else ():
-            draft.flag("passage", f"Text above it was left out: {text[:40]!r}.")
+        if len(about) > max(1, len(asked) / 2) and _may_be_a_passage(layout, text):
+            _offer_passage(asked, own, layout)
 
 
 def _is_a_paragraph(lines: Sequence[Line]) -> bool:
-    """A few short sentences in plain type count too. A notice in bold and an open question do not."""
-    if (len(lines) < 3 and lines[-1].bold) or (label_of(lines[0].words[0].text) and "____" in lines[-1].text):
+    """A few short sentences in plain type count too. A notice in bold or capitals and an open question do not."""
+    if (len(lines) < 4 and (lines[-1].bold or lines[-1].text.isupper())) or (
+        label_of(lines[0].words[0].text) and "____" in lines[-1].text
+    ):
         return False
     sentences = sum(len(re.findall(r"\w\.(?: |$)", line.text)) for line in lines)
     words = word_count(lines)

@@ -1,14 +1,16 @@
 """Pictures and tables in a question, told from frames, highlights and the paper's own decoration."""
 
+import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 
-from estdata.documents.model import DRAWN, Column, Line, Shape, Word, enclosing, lightness
+from estdata.documents.model import DRAWN, Column, Line, Shape, Word, enclosing, lightness, spell
 from estdata.exams.draft import Draft
 
 MIN_SIDE = 5.0
+_POINTS = re.compile(r"\d\d? ?[^\W\d]{1,7}\.?")
 
 
 @dataclass
@@ -184,6 +186,8 @@ def _is_drawing(shape: Shape, column: Column, lines: Sequence[Line], markers: Co
     if shape.kind == "image":
         return not any(word in markers for _, word in words)
     line, word = words[0]
+    if shape.kind == "curve" and words[-1][1] is line.words[-1] and _POINTS.fullmatch(spell([w for _, w in words])):
+        return False  # a badge at the end of a stem
     if shape.width < 4 * word.size:
         is_highlight = shape.kind == "fill" or (shape.kind == "blob" and lightness(shape.colour) > 0.6)
         return word is not line.words[0] and word not in markers and not is_highlight

@@ -25,6 +25,7 @@ from estdata.exams.numbering import (
     ordinals_as_numbers,
     romans_as_numbers,
 )
+from estdata.exams.roman_parts import with_roman_parts_numbered
 from estdata.languages import Language
 
 BLANK_LINE = r"(?:_{2,}|\.{4,}|…[….]+|(?:[._] ){3,}[._])"
@@ -32,6 +33,8 @@ AT_MOST = r"(?i:m[aá][xk]\w*\.?:? )"
 ONLY_BLANKS = re.compile(r"[\s_.,;:…☐□]*")
 _GAP_IN_LINE = re.compile(rf"[^\W\d_] {BLANK_LINE}")
 _MARKS = re.compile(r"(?<=\s)\[\d\]\Z")
+_TAG = re.compile(r"(?<=[.?:]) \[\d[^\]]{0,4}[^\W\d]{2}[^\]]{0,10}\]\Z")
+"""A question's type after its last sentence, such as `[1 aus 6]`."""
 _ROW_OF_NUMBERS = re.compile(r"\D*\d{1,3}(?: \d{1,3}){2,}")
 _SCORE_RANGE = re.compile(r"\A\(0[–-]\d{1,2}\)")
 
@@ -42,7 +45,9 @@ class Layout:
     def __init__(self, lines: Sequence[Line], language: Language) -> None:
         self.lines = with_missing_stops(with_glyphs_lettered([separate_labels(line) for line in lines]))
         mend_labels(self.lines)
-        self.lines = unfolded(self.lines)
+        renumbered = with_roman_parts_numbered(self.lines)
+        self.has_roman_parts = renumbered != self.lines
+        self.lines = unfolded(renumbered)
         self.language = language
         self.prose = Prose(self.lines, language.words["conjunction"])
         numbers = find_numbers(self.lines, language)
@@ -114,10 +119,17 @@ class Layout:
         """A question's text. Points after an unfinished sentence go, if they stand apart or are the paper's habit."""
         text = self.text(lines)
         text = text[:-3].rstrip() if _MARKS.search(text[-4:]) else text
+        if text[-1:] == "]" and (tag := _TAG.search(text)) and self._tags[re.sub(r"\d+", "#", tag[0])] > 4:
+            text = text[: tag.start()]
         if not (points := self._last_points.search(text[-20:])):
             return text
         is_apart = lines[-1].cells()[-1].text == points[0].strip()
         return self._last_points.sub("", text) if is_apart or self._points_come_last else text
+
+    @cached_property
+    def _tags(self) -> Counter[str]:
+        tags = (_TAG.search(line.text) for line in self.lines if line.text[-1] == "]")
+        return Counter(re.sub(r"\d+", "#", tag[0]) for tag in tags if tag)
 
     @cached_property
     def _last_points(self) -> re.Pattern[str]:
@@ -141,9 +153,8 @@ class Layout:
     @cached_property
     def stated_answer(self) -> re.Pattern[str]:
         """A line such as `Vastus: B`."""
-        return re.compile(
-            rf"[(\[]?{self.language.pattern('answer')}\s*(?:\.?:|[=–-]|\.(?= \(?\w\W*$)|(?= \(?[A-O1-9]\W*$))\s*(.*)"
-        )
+        word = rf"{self.language.pattern('answer')}(?: {self.language.pattern('key')})?"
+        return re.compile(rf"[(\[]?{word}\s*(?:\.?:|[=–-]|\.(?= \(?\w\W*$)|(?= \(?[A-O1-9]\W*$))\s*(.*)")
 
     def _drop_stray_runs(self) -> None:
         """Bare letters with no text are a figure's labels or a table's headings, unless that is the paper's style."""

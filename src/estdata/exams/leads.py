@@ -19,6 +19,7 @@ from estdata.exams.passages import (
     is_advice,
     is_for_the_candidate,
     is_instruction,
+    speaks_of_the_exam,
     split_loose_lead,
     split_task_lead,
     word_count,
@@ -142,7 +143,10 @@ class Leads:
             self._share_closing_prose(lead, span, drafts)
             return
         is_from_cover = lead.passage and lead.passage[0].page.number == 1 < drafts[0].lines[0].page.number
-        if is_from_cover and not re.search(r"[a-zß-ÿа-я]{3}[.!?]|。", passage):
+        is_a_last_rule = (
+            is_from_cover and not lead.announced and lead.passage[-1].page.number == 1 and word_count(lead.passage) < 40
+        ) and speaks_of_the_exam(passage, layout.language)
+        if is_a_last_rule or (is_from_cover and not re.search(r"[a-zß-ÿа-я]{3}[.!?]|。", passage)):
             return  # what is left of the cover
         cited = [
             draft

@@ -295,14 +295,14 @@ def _window(markers: list[Marker], at: int) -> list[Marker]:
                 m.index == marker.index for m in markers[offset + 1 : offset + 2]
             )
             hangs = len(window) > 1 and marker.aligned(previous.text_x) and marker.label.kind != "digit"
-            hangs = hangs and marker.last_number <= previous.index
+            hangs = hangs and marker.last_number <= previous.index and abs(marker.word.x0 - first.word.x0) > 1
             is_clear = marker.distinct or marker.label.wrapper or marker.first or not first.distinct
             begins_anew = len(window) > 1 and any(
                 m.label.name == window[1].label.name and m.aligned(marker.x) for m in markers[offset + 1 : offset + 2]
             )
             if (
                 inline
-                or (first.first > 1 and len(window) > 1 and _is_past_a_number(marker, first))
+                or (len(window) > 1 and not (first.leads and window[1].leads) and _is_past_a_number(marker, first))
                 or (begins_anew and not hangs)
                 or (marker.ticked and marker.leads)
                 or (first.first and marker.aligned(first.x) and marker.index > first.index)

@@ -155,7 +155,10 @@ class _Reader:
         flows = (
             not latest.leads or self._flows or (latest.text_x is None and latest.first > 0)
         ) and cell.indent < latest.x
-        if flows and not any(latest.aligned(m.x) for m in self.run.markers if m is not latest):
+        is_in_a_lane = self.run.markers[0].first < 3 and any(
+            latest.aligned(marker.x) for marker in self.run.markers if marker is not latest
+        )
+        if flows and not is_in_a_lane:
             return latest
         is_broken = latest.line.text[-1] == "-" and cell.text[0].islower() and not self._is_in_a_grid(latest)
         if is_broken or self._wraps_from(latest, cell) or self._is_the_unfinished_one(latest, cell):
@@ -196,6 +199,8 @@ class _Reader:
         spaced = [marker for marker in self.run.markers if marker.first and marker is not self.run.markers[0]]
         gaps = [marker.word.x0 - marker.line.words[marker.first - 1].x1 for marker in spaced]
         first = self.run.markers[0]
+        if first.first > 2 and not any(marker.leads for marker in spaced) and len(spaced) > 1:
+            return True
         if first.first and first.word.x0 - first.line.words[first.first - 1].x1 < 1.5 * first.word.size:
             # They begin in the stem's own line, whose spaces may be stretched.
             is_after_stem = first.line.words[first.first - 1].text[-1] in "?:."

@@ -148,11 +148,15 @@ def closing_prose(layout: Layout, lines: Sequence[Line], question: Line) -> list
     text = layout.text(last)
     is_near = last[-1].column is question.column and question.base - last[-1].base < 3.5 * question.size
     is_prose = word_count(last) >= 15 and not last[0].bold and abs(last[0].size - question.size) < 0.05 * question.size
+    is_form = re.search(rf"{BLANK_LINE}| = .* = ", text)
+    return last if is_near and is_prose and not is_form and not speaks_of_the_exam(text, layout.language) else []
+
+
+def speaks_of_the_exam(text: str, language: Language) -> bool:
+    """Whether it has any word for questions, answers or points, in any inflection."""
     cues: tuple[Cue, ...] = ("question", "task", "answer", "option", "points", "paper", "instruction")
-    terms = " ".join(word for cue in cues for word in layout.language.words[cue])
-    is_advised = layout.language.mentions(text, *cues) or not _stems(text).isdisjoint(_stems(terms))
-    is_prose = is_prose and not re.search(rf"{BLANK_LINE}| = .* = ", text)
-    return last if is_near and is_prose and not is_advised else []
+    terms = " ".join(word for cue in cues for word in language.words[cue])
+    return language.mentions(text, *cues) or not _stems(text).isdisjoint(_stems(terms))
 
 
 def _title_after_advice(layout: Layout, groups: list[list[Line]]) -> int:

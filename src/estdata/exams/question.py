@@ -97,7 +97,7 @@ class BlockReader:
             draft.flag("picture", "It has arrows on a line of their own, as a diagram does.")
         if not draft.flags and _side_by_side(stem):
             draft.flag("table", "The question has text side by side, which may have been read in the wrong order.")
-        if not draft.flags and 2 * sum(map(_has_cells, options.options)) > len(options.options):
+        if not draft.flags and _are_table_rows(options.options, stem):
             draft.flag("table", "The options are the rows of a table, whose columns their text does not keep.")
         if not draft.flags and (aside := _set_apart(stem)) and aside in draft.question:
             draft.flag("layout", f"{aside!r} stands apart at the right, and may be no part of the question.")
@@ -224,6 +224,14 @@ def _is_labelled(cell: Line) -> bool:
 def _holds_a_heading(option: Option) -> bool:
     later = (piece for piece in option.lines[1:] if piece.words[0].style.bold > option.lines[0].bold)
     return any(re.match(r"\d{1,3}[.)] ", piece.text) for piece in later)
+
+
+def _are_table_rows(options: Sequence[Option], stem: Sequence[Line]) -> bool:
+    """Their cells are far apart, or stand under the headings that end the stem."""
+    headings = stem[-1].cells(0.9) if len(stem) > 1 and len(stem[-1].words) < 9 else []
+    rows = ([cell for piece in option.lines for cell in piece.cells(0.9)] for option in options)
+    is_headed = len(headings) > 1 and all(len(cells) == len(headings) for cells in rows)
+    return is_headed or 2 * sum(map(_has_cells, options)) > len(options)
 
 
 def _has_cells(option: Option) -> bool:

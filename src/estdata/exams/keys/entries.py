@@ -265,8 +265,9 @@ class _Reader:
             label = replace(row.words[0], text=draft.number or "")
             self._add(label, row.part(answer).cells(0.9) if answer else [], row, (at, 0, at)).task = draft.task
             return 1
-        words = self._take_task(words, at)
-        starts = self.starts.find(words, bool(self.tasks or self.task_in_margin))
+        is_one_each = 3 < len(words) == len(self.versions) + 1 and all(number_of(word.text) for word in words)
+        words = words if is_one_each else self._take_task(words, at)
+        starts = [0] if is_one_each else self.starts.find(words, bool(self.tasks or self.task_in_margin))
         starts = [start for start in starts if start == starts[0] or not self._is_aside(words, start)]
         for start, end in pairwise([*starts, len(words)]):
             label, fields = words[start], words[start + 1 : end]

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from estdata.documents.labels import fold_letters
 from estdata.exams.draft import Draft
@@ -286,6 +287,8 @@ def entry_meaning(draft: Draft, entry: Entry, language: Language, numbers_count:
     fields = entry.fields
     if entry.by_text:
         return Meaning([at for at, option in enumerate(draft.options) if option.text in fields], doubt=entry.doubt)
+    # What follows `21.` is the answer to a question whose entry went unnoticed.
+    fields = fields[:1] + list(takewhile(lambda text: not re.fullmatch(r"\d{1,3}[.)]", text), fields[1:]))
     if len(fields) > 1 and not all(number_of(text) for text in fields):
         # Beside a letter or a word, a number is the points or a code.
         fields = [text for text in fields if not number_of(text)]

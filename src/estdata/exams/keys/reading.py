@@ -22,6 +22,7 @@ from estdata.exams.keys.variants import Variant, paper_variants, parse_variant, 
 from estdata.exams.keys.version_rows import with_plain_versions
 from estdata.exams.layout import Layout
 from estdata.exams.learned import version_in_common, with_learned_words
+from estdata.exams.roman_parts import romans_as_digits
 from estdata.languages import Language
 
 MAX_TITLE_ROWS = 8
@@ -59,6 +60,8 @@ class KeyReader:
         copy: list[Entry] | None,
         is_in_the_paper: bool,
     ) -> None:
+        if layout.has_roman_parts:
+            views = list(map(romans_as_digits, views))
         self.drafts, self.layout, self.views, self.copy = drafts, layout, views, copy
         self.is_in_the_paper = is_in_the_paper
         self.closed = [draft for draft in drafts if draft.options]

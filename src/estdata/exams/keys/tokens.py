@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -20,6 +21,7 @@ _GLUED = re.compile(
     r"[(\[]?\d{1,3}(?:\.\d{1,2})*(?:[.):\-–—=]+(?=[^\W\d]|[(*])|[)\-–—=:](?=\d{1,2}\W*$)|(?=[A-Oa-o]\W*$))"
 )
 _LIST_COMMA = re.compile(r"[;,](?=\d{1,3}[.):\-–]?[^\W\d])")
+_ON_DOTS = re.compile(r"\.{3,}(\w{1,10})\.{3,}")
 _GLUED_POINTS = re.compile(r"\(\d{1,2}([^\W\d]+)\.?\)")
 LETTER = re.compile(r"[(\[]?([^\W\d_])[)\].]*[,;.]?")
 DASHES = frozenset("-–—:=→>.|")
@@ -42,6 +44,8 @@ def counts_up(before: str, after: str) -> bool:
 def tokenised(row: Line) -> Line:
     words = []
     for word in row.words:
+        if word.text.startswith("...") and (written := _ON_DOTS.fullmatch(word.text)):
+            word = replace(word, text=written[1])
         while cut := _GLUED.match(word.text) or _LIST_COMMA.search(word.text):
             if cut.end() >= len(word.text):
                 break

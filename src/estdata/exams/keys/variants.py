@@ -33,7 +33,7 @@ def plain_name(name: str) -> str:
 def _pattern(word: str, of_what: str) -> re.Pattern[str]:
     name = r"(?:\d{1,3}|[IVX]{1,4}|[A-ZА-Я]\d?|[a-h](?=:|$| (?i:" + word + r")))"
     between = rf"(?: (?:\w\w )?{of_what})?\s*(?:(?i:n[º°or]\.?|№|id\b)\s*)?(?::-|[:\-–])?\s*[\"„“]?"
-    after = rf"(?P<word>{word}){between}(?P<name>{name})(?![\w/]|, ?[A-Z]\b|[.,]\d)"
+    after = rf"(?P<word>{word}){between}(?P<name>{name})(?![^\W\u3040-\ud7af]|/|, ?[A-Z]\b|[.,]\d)"
     before = rf"(?<![\w.])(?P<first>\d\.?|[IVX]{{1,3}}|[A-H])[ -](?P<last>{word})(?! {name}\b| ?:-? {name}\b)"
     return re.compile(f"{after}|{before}")
 
