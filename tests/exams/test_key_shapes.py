@@ -107,8 +107,9 @@ def test_the_parts_of_one_question_take_no_other_questions_answers(tmp_path):
 
 def test_answers_that_are_written_on_dotted_lines(tmp_path):
     cells = [f"0{n}.\t.....{answer + 1}....." for n, answer in enumerate(RIGHT, 1)]
-    key = ["\t".join(cells[at::4]) for at in range(4)]
-    assert is_right(read(tmp_path, part(labels=("(1)", "(2)", "(3)")), key=key))
+    key = ["\t".join(cells[at : at + 2]) for at in (0, 2, 4)]
+    reading = read(tmp_path, part(labels=("(1)", "(2)", "(3)")), key=key)
+    assert is_right(reading)
 
 
 def test_an_entry_that_went_unnoticed_does_not_answer_the_one_before_it(tmp_path):

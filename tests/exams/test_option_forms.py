@@ -135,7 +135,7 @@ def test_points_in_a_rounded_badge_are_no_picture(tmp_path):
 def test_fractions_in_a_tight_list(tmp_path):
     def draw(page):
         for at, (above, below) in enumerate(("58", "18", "35")):
-            y = 124 + 19.2 * at
+            y = 124 + 18.5 * at
             for x, drop, text in ((50, 0, f"{'ABC'[at]}."), (69, -3, above), (69, 10.6, below)):
                 write(page, x, y + drop, text, size=10)
             page.draw_line((68.5, y + 0.8), (75, y + 0.8), width=0.4)

@@ -169,5 +169,5 @@ def test_the_covers_last_rule_is_no_passage(tmp_path):
         "",
         "Kui oled vastuse leidnud, värvi sellele vastav ring korralikult mustaks.",
     ]
-    reading = read(tmp_path, cover, CAPITALS, key=KEY)
+    reading = read(tmp_path, cover, ["*I osa", *CAPITALS], key=KEY)
     assert (contexts(reading), codes(reading)) == ([""] * 3, [[]] * 3)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from estdata.documents.east_asian import UNSPACED
@@ -45,7 +45,9 @@ class Prose:
         pieces = [(line, text) for line in lines if (text := _without_drawn_boxes(line))]
         joined = pieces[0][1] if pieces else ""
         for (above, _), (below, text) in pairwise(pieces):
-            if joined.endswith("\xad-"):
+            if self.is_code(below) and self._is_listed_under(above, below):
+                joined += "\n" + _indented(below, [line for line in lines if self.is_code(line)]) + text
+            elif joined.endswith("\xad-"):
                 joined = joined[:-1] + text  # a soft hyphen, and the mark that was printed for it
             elif joined[-1] in _HYPHENS and (broken := _BROKEN.search(joined[-40:])):
                 joined = joined[:-1] + self._hyphen(broken[1], joined[-1], text) + text
@@ -56,6 +58,23 @@ class Prose:
             else:
                 joined += text if UNSPACED.match(joined[-1]) and UNSPACED.match(text) else " " + text
         return unicodedata.normalize("NFC", joined.replace("\xad", ""))
+
+    def is_code(self, line: Line) -> bool:
+        """A typewriter font sets a program apart, unless the whole paper is in one."""
+        return (
+            _is_typewritten(line.words[0].style.font)
+            and _is_typewritten(line.words[-1].style.font)
+            and not self._is_typed
+        )
+
+    def _is_listed_under(self, above: Line, code: Line) -> bool:
+        """Whether it is a line of a program, and no name that has wrapped out of a sentence."""
+        return self.is_code(above) or above.text.endswith(SENTENCE_END) or not above.wraps_into(code)
+
+    @cached_property
+    def _is_typed(self) -> bool:
+        asking = [line for line in self._lines if line.text[-1] == "?"] or self._lines
+        return 2 * sum(_is_typewritten(line.words[-1].style.font) for line in asking) > len(asking)
 
     def starts_paragraph(self, above: Line, below: Line) -> bool:
         first = below.words[0].text
@@ -101,6 +120,17 @@ class Prose:
         if tail in self._conjunctions:
             return "- "
         return "" if self._hyphenates and f"{head}-{tail}" not in self._vocabulary else "-"
+
+
+@lru_cache(maxsize=256)
+def _is_typewritten(font: str) -> bool:
+    return bool(re.search(r"Mono(?!type)|Courier|Consol|Menlo|Typewriter|Code|CMTT|SFTT", font))
+
+
+def _indented(line: Line, listing: Sequence[Line]) -> str:
+    first = line.words[0]
+    indent = line.x0 - min(other.x0 for other in listing if other.column is line.column)
+    return " " * round(indent * len(first.text) / max(first.x1 - first.x0, 1))
 
 
 def _without_drawn_boxes(line: Line) -> str:

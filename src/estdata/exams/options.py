@@ -57,7 +57,8 @@ class _Reader:
             self._recentre()
         for marker, pieces in self.pieces.items():
             is_crossed = self._take_cross(pieces)
-            text = " ".join((self.layout.text(pieces) or self._only_points(pieces)).split("\n"))
+            text = self.layout.text(pieces) or self._only_points(pieces)
+            text = text if "\n" not in text or all(map(self.layout.prose.is_code, pieces)) else text.replace("\n", " ")
             unmarked = _TRAILING_MARK.sub("", text) if len(text) > 1 and not _MARK_SIGNS.isdisjoint(text) else text
             ticked = marker.ticked or is_crossed or (unmarked != text and "*" not in text)
             label = "" if marker.label.kind == "tick" else marker.label.name

@@ -39,6 +39,7 @@ from estdata.exams.markers_margin import remove_markers_margin
 from estdata.exams.numbered_rows import lift_numbers
 from estdata.exams.questions import read_questions
 from estdata.exams.sections import task_dividers
+from estdata.exams.typography import flag_typography
 from estdata.items import Candidate, Choice, Notice, Reading
 from estdata.languages import Language
 
@@ -171,6 +172,7 @@ def answer_questions(paper: Paper, key: Key | None, variant: str | None) -> None
     paper.unused = lookup.unused
     certain = [draft for draft in closed if not draft.tentative]
     flag_doubts(certain, language)
+    flag_typography(certain, paper.layout)
     flag_running_text(certain, paper.layout.lines)
     if paper.drawn:
         paper.drawn.flag_pieced([draft for draft in certain if not draft.flags], paper.layout.points)
