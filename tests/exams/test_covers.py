@@ -86,3 +86,15 @@ def test_a_covers_two_numbered_headings_are_no_tasks(tmp_path):
 def test_a_passage_that_begins_under_the_covers_rules(tmp_path):
     cover = ["1. Kirjuta selgelt.", "2. Ära kiirusta.", "", "*Tekst küsimustele 1–3", *TEXT, TEXT[0]]
     assert all(TEXT[1] in context for context in contexts(read(tmp_path, cover, [TEXT[2], "", *CAPITALS], key=KEY)))
+
+
+def test_numbered_rules_that_the_candidate_is_told_to_read_are_no_passage(tmp_path):
+    rule = "Hoia laual ainult pastakat ja isikut tõendavat dokumenti ning lülita telefon välja enne, kui"
+    rules = [
+        line
+        for n in range(1, 6)
+        for line in (f"{n}. {rule}", "komisjon on Eesti pealinna ja Läti pealinna kella võrrelnud.")
+    ]
+    cover = ["*Loe see tekst hoolikalt läbi:", *rules, "Vastuse leht anna lõpuks ära."]
+    reading = read(tmp_path, cover, CAPITALS)
+    assert [candidate.content.context for candidate in reading.candidates] == [None] * 3

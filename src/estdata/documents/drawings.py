@@ -91,7 +91,9 @@ def _tightened(page: Page, ring: Shape) -> Shape:
     if not 2 * MIN_BOX < ring.x1 - ring.x0 < 2 * MAX_BOX or abs(ring.width - ring.height) > 0.5:
         return ring
     x, y = (ring.x0 + ring.x1) / 2, (ring.y0 + ring.y1) / 2
-    level = (w for f in page.fragments if 0 < f.base - y < 0.6 * f.size for w in f.words if w.x1 > x - 0.4 * w.size)
+    level = (
+        w for f in _around_height(page, y) if 0 < f.base - y < 0.6 * f.size for w in f.words if w.x1 > x - 0.4 * w.size
+    )
     word = min(level, key=_X0, default=None)
     if word is None or not x + 0.4 * word.size < word.x0 < ring.x1:
         return ring
@@ -145,9 +147,15 @@ def _squares(page: Page, level: list[Shape], upright: list[Shape]) -> list[Shape
     return list(squares.values())
 
 
+def _around_height(page: Page, y: float) -> list[Line]:
+    """A quick first sieve, as it is asked of every rule and square. It may miss type of over 23 points."""
+    top, bottom = y - 25, y + 35
+    return [fragment for fragment in page.fragments if top < fragment.base < bottom]
+
+
 def _add_tick_box(page: Page, square: Shape, marks: list[Shape]) -> None:
     y = (square.y0 + square.y1) / 2
-    beside = [f for f in page.fragments if -0.35 * f.size < f.base - y < 1.05 * f.size]
+    beside = [f for f in _around_height(page, y) if -0.35 * f.size < f.base - y < 1.05 * f.size]
     inside = [fragment for fragment in beside if any(square.x0 < word.middle < square.x1 for word in fragment.words)]
     if not beside or any(fragment.words[0].text not in CROSSES for fragment in inside):
         return
@@ -170,7 +178,7 @@ def _is_a_mark(shape: Shape, square: Shape) -> bool:
 
 def _read_free_rule(page: Page, rule: Shape) -> None:
     y = (rule.y0 + rule.y1) / 2
-    near = [f for f in page.fragments if -f.size < f.base - y < 1.5 * f.size]
+    near = [f for f in _around_height(page, y) if -f.size < f.base - y < 1.5 * f.size]
     if read_bar(page, rule, near):
         return
     if rule.width > 8:

@@ -16,6 +16,7 @@ _X0 = attrgetter("x0")
 _RAISED, _LOWERED = ("".join(map(chr, table.values())) for table in (SUPERSCRIPTS, SUBSCRIPTS))
 _RAISED_END = re.compile(f"[{_RAISED}]+$")
 _LOWERED_START = re.compile(f"[{_LOWERED}]+")
+_MAY_BE_STOREYS = re.compile("[¯\u0300-\u036f\u1d62-\u1d6a‾-∳ⱼ]")
 _TWO_STOREYS = re.compile(
     "[∑∏∫-∳\u20d0-\u20dc¯‾]| [\u0300-\u036f]"
     # A letter may have both scripts, after it or as a nuclide before it.
@@ -26,7 +27,7 @@ _SIMPLE = re.compile(r"\d+(?:[.,]\d+)?|[^\W\d]|\([^()]*\)")
 
 def has_two_storeys(text: str) -> bool:
     """Whether it shows signs of what was printed one over the other: limits, vectors, binomials, systems."""
-    return bool(not text.isascii() and _TWO_STOREYS.search(text)) or text.count("{") > text.count("}")
+    return bool(_MAY_BE_STOREYS.search(text) and _TWO_STOREYS.search(text)) or text.count("{") > text.count("}")
 
 
 def read_bar(page: Page, bar: Shape, near: list[Line]) -> bool:

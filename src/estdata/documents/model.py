@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter, sub
 from typing import Literal, NamedTuple
 
 from estdata.items import Box, Region
@@ -17,6 +18,7 @@ FRAGMENT_GAP = 0.7
 """The widest space within a fragment, in ems."""
 
 _BAND = 40
+_X0, _X1 = attrgetter("x0"), attrgetter("x1")
 
 Affine = tuple[float, float, float, float, float, float]
 IDENTITY: Affine = (1, 0, 0, 1, 0, 0)
@@ -141,7 +143,7 @@ NOWHERE = Column(Page(0, 0, 0), 0, 0)
 class Line:
     """Words on one baseline, left to right."""
 
-    __slots__ = ("_bold", "base", "column", "page", "size", "text", "words", "x0", "x1")
+    __slots__ = ("_bold", "_widest_gap", "base", "column", "page", "size", "text", "words", "x0", "x1")
 
     def __init__(self, words: list[Word], column: Column = NOWHERE, text: str | None = None) -> None:
         """`text` spares spelling the words again."""
@@ -153,6 +155,7 @@ class Line:
         # Read some ten times a line, which makes a lazy property the dearer way.
         self.text = text or (first.text if first is last else spell(words))
         self._bold: bool | None = None
+        self._widest_gap: float | None = None
 
     def __repr__(self) -> str:
         return f"Line({self.text!r})"
@@ -204,8 +207,12 @@ class Line:
     def cells(self, gap: float = 1.2) -> list["Line"]:
         """The parts between gaps wider than `gap` ems."""
         words, widest = self.words, gap * self.size
+        if self._widest_gap is None:
+            self._widest_gap = max(map(sub, map(_X0, words[1:]), map(_X1, words)), default=0)
+        if self._widest_gap <= widest:
+            return [self]
         cuts = [at for at, (before, word) in enumerate(pairwise(words), 1) if word.x0 - before.x1 > widest]
-        return [self.part(words[start:end]) for start, end in pairwise([0, *cuts, None])] if cuts else [self]
+        return [self.part(words[start:end]) for start, end in pairwise([0, *cuts, None])]
 
     def wraps_into(self, following: "Line", right: float | None = None) -> bool:
         """Whether the next line's first word would have found no room on this one."""

@@ -12,7 +12,7 @@ _FLAGS = pymupdf.TEXT_ACCURATE_BBOXES | pymupdf.TEXT_MEDIABOX_CLIP
 
 def has_script_glyphs(document: pymupdf.Document) -> bool:
     """Whether a font names two glyphs as one digit. A few pages show the body's fonts, and all would cost too much."""
-    pages = {0, min(1, len(document) - 1), len(document) // 2}
+    pages = {len(document) // 3, len(document) // 2}
     for xref in {font[0] for number in pages for font in document.get_page_fonts(number)}:
         digits = Counter(code for code in unicode_map(document, xref).values() if 48 <= code < 58)
         if digits.total() > len(digits):

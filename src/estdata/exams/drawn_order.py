@@ -36,7 +36,9 @@ class DrawnText:
             return ""
         drawn = " ".join([self._pages[page] for page in pages])
         unsure = [text for text in _own_texts(draft) if text not in drawn]
-        letters = _letters(points.sub("", drawn)) if unsure else ""
+        letters = _letters(drawn) if unsure else ""
+        if any(_letters(text) not in letters for text in unsure):
+            letters = _letters(points.sub("", drawn))
         rests = (_after_break(text, letters, lines) for text in unsure if _letters(text) not in letters)
         return next(filter(None, rests), "")
 

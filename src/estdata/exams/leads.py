@@ -139,7 +139,9 @@ class Leads:
     def _share_by_wording(self, lead: Lead, span: range, drafts: Sequence[Draft], is_cover: bool) -> None:
         """The paper does not say which questions the text is for."""
         layout, passage = self.layout, self.layout.text(lead.passage)
-        if (is_cover and are_rules(lead.passage)) or ((is_cover or not lead.announced) and is_advice(layout, passage)):
+        numbered = sum(line.page.number == 1 and bool(re.match(r"\d\d?[.)] ", line.text)) for line in lead.passage)
+        has_rules = are_rules(lead.passage) or (numbered > 3 and speaks_of_the_exam(passage, layout.language))
+        if (is_cover and has_rules) or ((is_cover or not lead.announced) and is_advice(layout, passage)):
             self._share_closing_prose(lead, span, drafts)
             return
         is_from_cover = lead.passage and lead.passage[0].page.number == 1 < drafts[0].lines[0].page.number

@@ -245,8 +245,8 @@ def range_from(layout: Layout, text: str, first: int | None) -> int | None:
 
 def cites_a_text(question: str, language: Language) -> bool:
     """Whether a question too short to hold a text of its own speaks of one."""
-    has_own = "\n" in question and re.search(BLANK_LINE, question)
-    return len(question) < 160 and not has_own and language.mentions(question, "text")
+    is_cited = len(question) < 160 and language.mentions(question, "text")
+    return is_cited and not ("\n" in question and re.search(BLANK_LINE, question))
 
 
 @lru_cache(maxsize=8)

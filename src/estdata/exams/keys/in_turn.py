@@ -17,7 +17,8 @@ _Way = tuple[int, _Pairs]
 def answers_in_turn(key: Stretch, drafts: Sequence[Draft]) -> dict[Draft, Answer]:
     """A list is answered only if every best pairing that keeps the order gives it the same list of the key."""
     lists = [own for own in _lists(drafts) if sum(bool(draft.options) for draft in own) >= MIN_LIST][:MAX_LISTS]
-    offers = [key.whole_lists(own) for own in lists]
+    # Two offers for a paper's only list are enough to leave it unanswered.
+    offers = [key.whole_lists(own, enough=2 if len(lists) == 1 else None) for own in lists]
     return {
         draft: (entry, replace(meaning, doubt=meaning.doubt or DOUBT))
         for at, start in sorted(_sure_pairs(offers))

@@ -89,7 +89,7 @@ class Stretch:
                 answers[draft] = fitting[0]
         return answers if len(answers) >= 0.9 * len(drafts) else {}
 
-    def whole_lists(self, drafts: Sequence[Draft]) -> dict[int, dict[Draft, Answer]]:
+    def whole_lists(self, drafts: Sequence[Draft], enough: int | None = None) -> dict[int, dict[Draft, Answer]]:
         """By where they start, the lists that answer these questions and end with them. Open ones need no answer."""
         names = [(draft.number or "").split(".")[-1].lstrip("0") for draft in drafts]
         closed = {draft: name for draft, name in zip(drafts, names, strict=True) if draft.options and name}
@@ -111,6 +111,8 @@ class Stretch:
             )
             if not goes_on and (way := self._way(list(closed), inside, first, False)) and not _is_reprint(way):
                 found[first.start()] = way
+            if enough and sum(len(own) == len(closed) for own in found.values()) >= enough:
+                break
         return found
 
     def restated(self, drafts: Sequence[Draft]) -> dict[Draft, Answer]:
