@@ -147,3 +147,48 @@ def test_a_table_of_facts_under_each_question_has_its_key(tmp_path):
     ]
     lines = [line for page in pages for line in page]
     assert is_right(read(tmp_path, ["Bioloogia"], lines[:33], lines[33:]))
+
+
+def test_the_name_of_a_korean_version_may_be_given_with_its_word(tmp_path):
+    lists = (("A", LETTERS[::-1]), ("B", LETTERS))
+    key = [row for name, own in lists for row in (f"형별 : {name}형", *(f"{n}. {x}" for n, x in enumerate(own, 1)))]
+    (tmp_path / "key.txt").write_text("\n".join(key), "utf-8")
+    assert is_right(read_paper(make_pdf(tmp_path / "paper.pdf", part()), tmp_path / "key.txt", "ko", "B형").reading())
+
+
+def test_each_stem_again_with_its_points_over_the_answers_text(tmp_path):
+    names = ("Tartu", "Riia", "Oulu")
+    key = [
+        row for n, at in enumerate(RIGHT, 1) for row in (f"{n}. Mis on", f"\tlinn {n}? 2 p.", f"\t{names[at]} (2 p.)")
+    ]
+    assert is_right(read(tmp_path, part(), key=key))
+
+
+def test_a_solutions_last_number_is_no_entry(tmp_path):
+    key = []
+    for n, (letter, value) in enumerate(zip(LETTERS, (95, 137, 11, 36, 220, 1), strict=True), 1):
+        key += [
+            f"{n}. Working from the facts and comparing the choices, we obtain",
+            f"{value}.",
+            f"\tAnswer: ({letter})",
+        ]
+    key[-1] = "\tAnswer: (A)"
+    assert answers(read(tmp_path, part(), key=key)) == [*RIGHT[:5], 0]
+
+
+def test_two_lanes_that_name_each_question(tmp_path):
+    key = [f"Question {n}: {LETTERS[n - 1]}\t\tQuestion {n + 3}: {LETTERS[n + 2]}" for n in (1, 2, 3)]
+    assert is_right(read(tmp_path, ["*Section I", *part()], key=key))
+
+
+@pytest.mark.parametrize("is_drawn", [False, True])
+def test_a_tick_over_the_right_options_letter(tmp_path, is_drawn):
+    def ticks(page):
+        for at, answer in enumerate(RIGHT):
+            y = 116 + 64 * at + 16 * answer
+            if is_drawn:
+                page.draw_polyline([(50, y - 4), (55, y + 1), (66, y - 11)], width=1.4)
+            else:
+                write(page, 51, y + 1, "✓", size=14)
+
+    assert answers(read(tmp_path, part(labels=("(A)", "(B)", "(C)")), draw=ticks)) == RIGHT

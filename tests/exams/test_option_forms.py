@@ -168,3 +168,34 @@ def test_the_room_between_two_brackets_parts_no_columns(tmp_path):
                 write(page, 70 + 112 * place, 120 + 50 * at, f"{'ABCD'[place]}) {text}")
 
     assert options(read(tmp_path, [], draw=draw)) == [["traffic", "exercise", "damage", "furniture"]] * 3
+
+
+def test_long_options_that_fill_their_cells(tmp_path):
+    paper = ["1. Mis on kõrgeim?", "A. Mabu\tB. Gorongosa C. Chiperone D. Namúli\t\tE. Binga"]
+    assert options(read(tmp_path, paper)) == [["Mabu", "Gorongosa", "Chiperone", "Namúli", "Binga"]]
+
+
+def test_a_figures_label_under_a_tasks_heading_numbers_no_question(tmp_path):
+    paper = [
+        "*Ülesanne 1",
+        "Kui suur on nurk x?",
+        "",
+        "\t50°\t70°",
+        "A) 60°",
+        "B) 40°",
+        "*Ülesanne 2",
+        CAPITALS[0][3:],
+        *CAPITALS[1:4],
+    ]
+    assert [c.origin.number for c in read(tmp_path, paper).candidates] == ["1", "2"]
+
+
+def test_numbers_that_are_set_flush_right_count_on_past_nine(tmp_path):
+    def draw(page):
+        for n in range(1, 14):
+            write(page, 69 - 7 * (n > 9), 60 + 45 * n, f"{n}.", font="hebo")
+            write(page, 84, 60 + 45 * n, f"Mis on linn {n}? (4 p)")
+            write(page, 84, 78 + 45 * n, "a) Tartu; b) Riia; c) Oulu.")
+        write(page, 57, 70, "Matemaatika sisseastumiseksam")
+
+    assert asked(read(tmp_path, [], draw=draw)) == [f"Mis on linn {n}?" for n in range(1, 14)]

@@ -110,9 +110,7 @@ def _read_fraction(page: Page, bar: Shape, near: list[Line]) -> bool:
     above, below = [f for f in within if f.base < y], [f for f in within if f.base > y]
     if not above or not below:
         return False
-    # In a tight list, the next fraction's numerator is near too.
-    below = [f for f in below if f.base < min(other.base for other in below) + 0.45 * f.size]
-    above = [f for f in above if f.base > max(other.base for other in above) - 0.45 * f.size]
+    above, below = _nearest_row(above, y), _nearest_row(below, y)
     widest = max(part[-1].x1 - part[0].x0 for part in (above, below))
     centred = all(abs(part[0].x0 + part[-1].x1 - bar.x0 - bar.x1) < above[0].size for part in (above, below))
     is_underlined_label = bool((label := label_of(above[0].text)) and label.wrapper)
@@ -127,6 +125,13 @@ def _read_fraction(page: Page, bar: Shape, near: list[Line]) -> bool:
     return True
 
 
+def _nearest_row(fragments: list[Line], y: float) -> list[Line]:
+    """In a tight list, the next fraction's numerator is near too, and may even overlap this one's denominator."""
+    main = min(fragments, key=lambda fragment: (-round(fragment.size), abs(fragment.base - y)))
+    beside = (f for f in fragments if f is main or f.x0 > main.x1 - 1 or f.x1 < main.x0 + 1 or f.size < 0.9 * main.size)
+    return [fragment for fragment in beside if abs(fragment.base - main.base) < 0.45 * main.size]
+
+
 def _read_small_fraction(page: Page, bar: Shape, near: list[Line]) -> bool:
     """In a line of text, a fraction's small parts have gone with the words before and after it."""
     words = [word for fragment in near for word in fragment.words]
@@ -134,7 +139,7 @@ def _read_small_fraction(page: Page, bar: Shape, near: list[Line]) -> bool:
     above: list[Word] = []
     below: list[Word] = []
     kept: list[Word] = []
-    level = [word for word in words if word.x0 < bar.x1 - 1 and word.x1 > bar.x0 + 1]
+    level = [w for w in words if w.x0 < bar.x1 - 1 and w.x1 > bar.x0 + 1 and abs(w.base - bar.y0) < 0.9 * size]
     for word in level:
         raised, lowered = _RAISED_END.search(word.text), _LOWERED_START.match(word.text)
         if word.size < 0.9 * size and bar.x0 - 1.5 < word.x0 and word.x1 < bar.x1 + 1.5:
@@ -149,8 +154,7 @@ def _read_small_fraction(page: Page, bar: Shape, near: list[Line]) -> bool:
             return False
     if not size or not above or not below:
         return False
-    gone = {word for word in level if abs(word.base - bar.y0) < 0.9 * size}
-    _replace_words(page, near, gone, *(word for word in kept if word.text), _fraction(bar, above, below, size))
+    _replace_words(page, near, level, *(word for word in kept if word.text), _fraction(bar, above, below, size))
     return True
 
 

@@ -6,11 +6,12 @@ from dataclasses import replace
 from operator import attrgetter
 
 from estdata.documents.glyphs import scripted
-from estdata.documents.labels import CROSSED_BOX, EMPTY_BOXES, POINTERS, TICKED_BOXES, TICKS
+from estdata.documents.labels import CROSSED_BOX, EMPTY_BOXES, POINTERS, TICKED_BOXES, TICKS, label_of
 from estdata.documents.model import DRAWN, NOWHERE, Column, Line, Word
 
 _X0 = attrgetter("x0")
 _SIGNS = frozenset(EMPTY_BOXES + TICKED_BOXES + POINTERS)
+_TICKS = frozenset(TICKS)
 TOUCHING, APART = 0.05, 0.16
 
 
@@ -59,6 +60,10 @@ def whole_words(pieces: list[Word]) -> list[Word]:
             # A tick printed over an empty box.
             words[-1] = replace(word, text=CROSSED_BOX)
             words += [replace(piece, text=piece.text[1:], x0=word.x1 + APART * word.size)] * (len(piece.text) > 1)
+        elif piece.text in _TICKS and piece.x0 < word.x1 - 2 and (label := label_of(word.text)) and label.wrapper:
+            # A tick printed over an option's letter.
+            tick = Word(piece.text, word.x0, word.x0, word.base, word.size, piece.style)
+            words[-1:] = tick, replace(word, glued=True)
         elif DRAWN in (piece.style.font, word.style.font) or word.text in _SIGNS:
             words.append(piece)
         elif piece.doubt and "/" in piece.text and (word.text[-1] + piece.text[0]).isdecimal():

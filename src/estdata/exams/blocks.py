@@ -91,8 +91,9 @@ def _has_questions(layout: Layout, heading: Number, chain: list[Number], runs: l
     above = [number for number in chain if runs and number.index <= runs[0].start]
     if not above or len(paragraphs(layout, layout.lines[above[-1].index : runs[0].start])) != 1:
         return False
-    if len(above) == 1 and not above[0].wrapper and above[0].penalty > 0.4:
-        return False  # an amount that has wrapped to the start of a line
+    counts = above[0].begins or above[0].before or above[0].next
+    if len(above) == 1 and above[0].wrapper in ("", "°") and (above[0].penalty > 0.4 or not counts):
+        return False  # an amount that has wrapped to the start of a line, or a figure's label
     alone = (
         len(above) == 1
         and bool(above[0].wrapper)

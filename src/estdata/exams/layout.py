@@ -133,7 +133,7 @@ class Layout:
 
     @cached_property
     def _last_points(self) -> re.Pattern[str]:
-        return re.compile(rf" \d{{1,2}}\s?{self.language.pattern('points')}$")
+        return re.compile(rf" \d{{1,2}}\s?{self.language.pattern('points')}\.?$")
 
     @cached_property
     def _points_come_last(self) -> bool:

@@ -373,6 +373,9 @@ def _may_follow(chosen: list[Marker], marker: Marker) -> bool:
     flowing = len(chosen) == 1 or any(not other.leads for other in chosen[1:]) or ")" in marker.label.wrapper
     flowing |= not marker.label.wrapper and marker.index == previous.index  # its font has set it apart
     flowing |= marker.index == chosen[0].index and marker.line.words[marker.first - 1].text[-1] in ".;"
+    flowing |= (
+        marker.index == previous.index == chosen[0].index and not chosen[0].first
+    )  # long options fill their cells
     has_text = marker.index > previous.index or marker.first > previous.text_from or ")" in marker.label.wrapper
     return flowing and has_text and marker.index - previous.index <= (2 if marker.label.kind != "digit" else 1)
 

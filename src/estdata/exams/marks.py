@@ -42,9 +42,9 @@ def look_of(words: Sequence[Word], page: Page) -> Look:
 
 
 def _rings_another_row(shape: Shape, word: Word) -> bool:
-    """A stroked ring's bounds allow for sharp corners, and so reach the rows above and below it."""
-    is_ring = shape.kind == "curve" and abs(shape.width - shape.height) < 1
-    return is_ring and abs((shape.y0 + shape.y1) / 2 - word.base + 0.35 * word.size) > 0.7 * word.size
+    """The bounds of a stroked ring or tick allow for sharp corners, and so reach the rows above and below it."""
+    is_a_mark = shape.kind == "curve" and 0.7 < shape.width / shape.height < 1.4
+    return is_a_mark and abs((shape.y0 + shape.y1) / 2 - word.base + 0.35 * word.size) > 0.7 * word.size
 
 
 def _frames(foot: Shape, shapes: Sequence[Shape], word: Word) -> bool:

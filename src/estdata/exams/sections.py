@@ -115,6 +115,8 @@ def _unnamed_tasks(layout: Layout, numbers: list[Number], stop: int) -> list[Num
             family = _outer_count(layout, family, numbers)
         if len(family) < 2 or (total and family[-1].line.page.number == 1 < layout.runs[0].markers[0].line.page.number):
             continue  # too few, or the cover's headings
+        if family[-1].next:
+            continue  # the count goes on further left, where numbers are set flush right
         spans = [range(a.index + 1, b) for a, b in zip(family, [*(n.index for n in family[1:]), stop], strict=True)]
         counts = [len(layout.runs_in(span)) for span in spans]
         spread = max(counts) <= 0.75 * total or (family[0].bold and (len(family) <= 3 or total < 4))

@@ -15,6 +15,7 @@ from estdata.exams.keys.meaning import Meaning
 from estdata.exams.keys.misreadings import doubt_misread
 from estdata.exams.keys.named_parts import look_up_parts, parts_named
 from estdata.exams.keys.newspaper import columns_stacked
+from estdata.exams.keys.repeated_stems import answer_under_stems
 from estdata.exams.keys.solutions import look_up_solutions
 from estdata.exams.keys.spelt_rows import leaders_followed, tasks_stacked
 from estdata.exams.keys.titles import pick_by_title
@@ -115,8 +116,12 @@ class KeyReader:
         lookup = look_up(drafts, entries, language, wanted)
         if any(draft.task or not self._is_settled(draft, lookup) for draft in self.closed):
             lookup.overrule(look_up_by_task(rows, drafts, language, wanted))
+        answer_under_stems(lookup, rows, language)
         if self._is_wanting(lookup):
-            lookup.complete(look_up_solutions(rows, drafts, language))
+            solved = look_up_solutions(rows, drafts, language)
+            # Numbers in the solutions' text pass for entries, a few of which fit by chance.
+            lookup = solved if _answered(solved) > 3 * _answered(lookup) > 0 and not lookup.offered else lookup
+            lookup.complete(solved)
         if self._is_wanting(lookup):
             lookup.complete(look_up_in_turn(rows, drafts, language, wanted))
         return lookup

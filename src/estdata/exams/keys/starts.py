@@ -132,6 +132,8 @@ class Starts:
         if at + 1 == len(words) or word.text.endswith(".0") or in_a_sentence:
             return False
         before = words[at - 1]
+        if answered and at - previous == 3 and previous and before.text == words[previous - 1].text:
+            return True  # `Question 1: A   Question 14: B`
         if (
             words[at + 1].glued
             and len(before.text) > 3
