@@ -1,7 +1,12 @@
 """Formulas, with their parts placed as TeX, Typst, browsers and word processors place them."""
 
+import unicodedata
+from itertools import combinations
+
 import pymupdf
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 from estdata.documents.drawings import spell_out_drawings
 from estdata.documents.formulas import has_two_storeys
@@ -150,3 +155,33 @@ def test_a_fonts_own_raised_digits_that_it_names_as_plain_ones(tmp_path, is_dama
         assert has_script_glyphs(document) != is_damaged
     if not is_damaged:
         assert [f.text for f in read_document(tmp_path / "paper.pdf", "et").pages[0].fragments] == ["10² m ja 2 H₂O"]
+
+
+WORDS = st.builds(
+    lambda text, x, drop, size: word(text, x, x + 0.5 * size * len(text), drop, size),
+    st.sampled_from(["√", "₃√", "4√x", "2", "3x,", "1¹", "₂)", "AB", "→", "x+y"]),
+    st.integers(0, 4).map(lambda step: 200 + 5.5 * step),
+    st.sampled_from([-11, -9, -4.3, 0, 3.8, 7]),
+    st.sampled_from([6, 8, 11]),
+)
+BARS = st.builds(
+    lambda x, width, drop: bar(x, x + width, drop),
+    st.integers(0, 4).map(lambda step: 199.6 + 5.5 * step),
+    st.sampled_from([5, 6.3, 12, 18]),
+    st.sampled_from([-11.1, -9.2, -2.7]),
+)
+
+
+@given(st.lists(WORDS, max_size=5), st.lists(BARS, max_size=3))
+@settings(max_examples=400)
+def test_no_arrangement_of_parts_and_bars_loses_or_doubles_a_letter_or_digit(parts, bars):
+    def letters(texts):
+        return sorted(filter(str.isalnum, unicodedata.normalize("NFKC", "".join(texts))))
+
+    assume(all(abs(a.base - b.base) > 7 or a.x1 <= b.x0 or b.x1 <= a.x0 for a, b in combinations(parts, 2)))
+    assume(len({(own.text, own.x0) for own in parts}) == len(parts))  # twice in one place is overprinted bold
+    printed = letters(own.text for own in parts)
+    page = Page(1, 595, 842, [Line([own]) for own in parts], bars)
+    spell_out_drawings(page)
+    mend_signs([page])
+    assert letters(fragment.text for fragment in page.fragments) == printed

@@ -123,11 +123,12 @@ def test_numeric_answers_of_versions_that_happen_to_count_up(tmp_path):
     assert is_right(read(tmp_path, part(labels=("1)", "2)", "3)")), key=key, variant="3"))
 
 
-def test_a_korean_versions_letter_has_its_word_after_it(tmp_path):
+@pytest.mark.parametrize("name", ["B", "B형"])
+def test_a_korean_versions_letter_has_its_word_after_it(tmp_path, name):
     lists = (("A", LETTERS[::-1]), ("B", LETTERS))
-    key = [row for name, own in lists for row in (f"형별 : {name}형", *(f"{n}. {x}" for n, x in enumerate(own, 1)))]
+    key = [row for form, own in lists for row in (f"형별 : {form}형", *(f"{n}. {x}" for n, x in enumerate(own, 1)))]
     (tmp_path / "key.txt").write_text("\n".join(key), "utf-8")
-    assert is_right(read_paper(make_pdf(tmp_path / "paper.pdf", part()), tmp_path / "key.txt", "ko", "B").reading())
+    assert is_right(read_paper(make_pdf(tmp_path / "paper.pdf", part()), tmp_path / "key.txt", "ko", name).reading())
 
 
 def test_questions_with_roman_numbers_under_a_task(tmp_path):
@@ -147,13 +148,6 @@ def test_a_table_of_facts_under_each_question_has_its_key(tmp_path):
     ]
     lines = [line for page in pages for line in page]
     assert is_right(read(tmp_path, ["Bioloogia"], lines[:33], lines[33:]))
-
-
-def test_the_name_of_a_korean_version_may_be_given_with_its_word(tmp_path):
-    lists = (("A", LETTERS[::-1]), ("B", LETTERS))
-    key = [row for name, own in lists for row in (f"형별 : {name}형", *(f"{n}. {x}" for n, x in enumerate(own, 1)))]
-    (tmp_path / "key.txt").write_text("\n".join(key), "utf-8")
-    assert is_right(read_paper(make_pdf(tmp_path / "paper.pdf", part()), tmp_path / "key.txt", "ko", "B형").reading())
 
 
 def test_each_stem_again_with_its_points_over_the_answers_text(tmp_path):

@@ -199,3 +199,9 @@ def test_numbers_that_are_set_flush_right_count_on_past_nine(tmp_path):
         write(page, 57, 70, "Matemaatika sisseastumiseksam")
 
     assert asked(read(tmp_path, [], draw=draw)) == [f"Mis on linn {n}?" for n in range(1, 14)]
+
+
+def test_two_lists_of_options_before_a_count_that_begins_again(tmp_path):
+    unnumbered = ["Mis on Leedu pealinn?", "A) Kaunas", "B) Vilnius"]
+    second = ["1. Selgita, mis on pealinn.", *(f"{int(x[0]) + 1}{x[1:]}" if x[0].isdigit() else x for x in CAPITALS)]
+    assert options(read(tmp_path, [*CAPITALS, *unnumbered, *second]))[3] == ["Kaunas", "Vilnius"]

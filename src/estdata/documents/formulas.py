@@ -60,7 +60,8 @@ def _read_root(page: Page, bar: Shape, crossing: list[Line], under: list[Word]) 
     *covered, last = sorted(own + inside, key=_X0)
     last, rest = _cut_at(last, bar.x1)
     radicand = _in_a_row([*covered, last])
-    index = [w for w in words if w.size < 0.7 * sign.size and sign.x0 - 2 < w.x0 < bar.x0 - 1 and w.base > bar.y0]
+    outside = (word for word in words if word not in inside)
+    index = [w for w in outside if w.size < 0.7 * sign.size and sign.x0 - 2 < w.x0 < bar.x0 - 1 and w.base > bar.y0]
     lead = "".join([word.text.translate(SUPERSCRIPTS) for word in index]) + _raised(lead)
     goes_on = bool(rest and rest.text[0].isalnum())
     radicand = radicand if _SIMPLE.fullmatch(radicand) and not goes_on else f"({radicand})"

@@ -22,7 +22,7 @@ def read_common_options(layout: Layout, block: Block, later: Sequence[Block]) ->
     above = range(max(runs[0].last + 1, run.start - MAX_HEADING_LINES), run.start)
     start, last = next(((at, end) for at in above if (end := range_from(layout, layout.lines[at].text, first))), (0, 0))
     named = list(takewhile(lambda own: own.number and own.number.path[-1] <= last, later))
-    if len(named) != last - first + 1 or any(layout.runs_in(own.span) for own in named):
+    if not named or len(named) != last - first + 1 or any(layout.runs_in(own.span) for own in named):
         return None
     options, drafts = read_options(layout, run, block.span.stop).options, []
     for own in named:
