@@ -40,3 +40,13 @@ def test_a_file_may_draw_its_lines_in_any_order(tmp_path, seed):
     (tmp_path / "key.csv").write_text(KEY)
     reading = read_paper(tmp_path / "paper.pdf", tmp_path / "key.csv").reading()
     assert (asked(reading), codes(reading)) == (STEMS, [[], [], []])
+
+
+def test_a_credit_line_under_one_of_the_last_options(tmp_path):
+    paper = [*CAPITALS[:9], "A)\tB)\tC)"]
+
+    def draw(page):
+        for x, y, text in ((72, 244, "Turu"), (192, 244, "Oulu"), (312, 244, "Helsingi"), (192, 260, "Teaduskool")):
+            write(page, x, y, text)
+
+    assert codes(read(tmp_path, paper, key=KEY, draw=draw))[2] == ["layout"]

@@ -186,3 +186,40 @@ def test_a_tick_over_the_right_options_letter(tmp_path, is_drawn):
                 write(page, 51, y + 1, "✓", size=14)
 
     assert answers(read(tmp_path, part(labels=("(A)", "(B)", "(C)")), draw=ticks)) == RIGHT
+
+
+def test_a_versions_letter_before_a_word_that_no_profile_has(tmp_path):
+    rows = [f"{n}\t{a}\t{b}" for n, (a, b) in enumerate(zip(LETTERS[::-1], LETTERS, strict=True), 1)]
+    assert is_right(read(tmp_path, part(), key=["№\tA variantı\tB variantı", *rows], variant="B"))
+
+
+def test_a_typed_keys_columns_are_parted_by_tabs(tmp_path):
+    rows = [f"{n}\t{a}\t{b}" for n, (a, b) in enumerate(zip(LETTERS + LETTERS[1:] + "C", LETTERS * 2, strict=True), 1)]
+    header = ["Examen 14/12/2022 - Respuestas correctas", "", "Pregunta\tPrototipo 1\tPrototipo 2"]
+    (tmp_path / "key.txt").write_text("\n".join([*header, *map(str.lower, rows)]))
+    paper = make_pdf(tmp_path / "paper.pdf", part(12)[:24], part(12)[24:])
+    assert is_right(read_paper(paper, tmp_path / "key.txt", "es", "Prototipo 2").reading(), RIGHT * 2)
+
+
+def test_closed_and_open_questions_have_a_letter_each_in_the_key(tmp_path):
+    key = [*(f"A{n}.\t{x}" for n, x in enumerate(LETTERS, 1)), "B1.\t72", "B2.\t90"]
+    assert is_right(read(tmp_path, part(), key=key))
+
+
+def test_numbers_after_a_greek_letter(tmp_path):
+    paper = ["Α" + line if line[0].isdigit() else line for line in part()]
+    assert is_right(read(tmp_path, paper, key=[f"Α{n}. {x}" for n, x in enumerate(LETTERS, 1)]))
+
+
+def test_columns_of_verdicts_are_no_versions(tmp_path):
+    verdicts = ["VF", "FV", "VV", "FF", "VF", "FV"]
+    paper = [
+        line
+        for n in range(1, 7)
+        for line in (f"*Exercice {n}", "\t\tVrai\tFaux", f"a) {n} est pair.\t\t☐\t☐", f"b) {n} est petit.\t\t☐\t☐")
+    ]
+    key = make_pdf(
+        tmp_path / "key.pdf", ["Exercice\ta\tb", *(f"{n}\t{a}\t{b}" for n, (a, b) in enumerate(verdicts, 1))]
+    )
+    reading = read_paper(make_pdf(tmp_path / "paper.pdf", paper), key, "fr").reading()
+    assert answers(reading) == ["VF".index(letter) for letter in "".join(verdicts)]

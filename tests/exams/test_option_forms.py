@@ -205,3 +205,25 @@ def test_two_lists_of_options_before_a_count_that_begins_again(tmp_path):
     unnumbered = ["Mis on Leedu pealinn?", "A) Kaunas", "B) Vilnius"]
     second = ["1. Selgita, mis on pealinn.", *(f"{int(x[0]) + 1}{x[1:]}" if x[0].isdigit() else x for x in CAPITALS)]
     assert options(read(tmp_path, [*CAPITALS, *unnumbered, *second]))[3] == ["Kaunas", "Vilnius"]
+
+
+def test_every_other_question_is_lettered_from_f_to_i(tmp_path):
+    names = ["Tartu", "Riia", "Oulu", "Narva"]
+    labels = ["ABCD", "FGHI"] * 2
+    paper = [
+        line
+        for n, own in enumerate(labels, 1)
+        for line in (f"{n}. Mis on linn {n}?", *(f"{x}. {name}" for x, name in zip(own, names, strict=True)))
+    ]
+    assert options(read(tmp_path, paper)) == [names] * 4
+
+
+def test_a_roman_one_in_a_stem_between_the_two_alphabets(tmp_path):
+    first, second = ([f"{x}. {n}" for n, x in enumerate(own, 11)] for own in ("ABCDE", "FGHJK"))
+    paper = ["1. Mis on suurim?", *first, "2. Mis on tõsi?", "I. Kaks on paaris.", "II. Kolm on paaris.", *second]
+    assert options(read(tmp_path, paper)) == [["11", "12", "13", "14", "15"]] * 2
+
+
+def test_an_unknown_word_for_a_point_on_a_line_of_its_own(tmp_path):
+    paper = [line for own in six() for line in ([own, "\t\t\t\t1 bodik"] if own[0].isdigit() else [own])]
+    assert asked(read(tmp_path, paper)) == SIX_ASKED

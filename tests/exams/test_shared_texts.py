@@ -171,3 +171,19 @@ def test_the_covers_last_rule_is_no_passage(tmp_path):
     ]
     reading = read(tmp_path, cover, ["*I osa", *CAPITALS], key=KEY)
     assert (contexts(reading), codes(reading)) == ([""] * 3, [[]] * 3)
+
+
+def test_two_numbers_before_the_word_for_questions_announce_their_text(tmp_path):
+    lead = ["*2. ve 3. soruları aşağıdaki bilgilere göre", "*cevaplayınız.", *CASE, ""]
+    first, rest = ([f"*{x}" if x[0].isdigit() else x for x in own] for own in (CAPITALS[:4], CAPITALS[4:]))
+    reading = read_paper(make_pdf(tmp_path / "paper.pdf", [*first, "", *lead], rest), lang="tr").reading()
+    assert contexts(reading) == ["", *[" ".join(CASE)] * 2]
+
+
+def test_a_question_that_quotes_the_text_is_about_it(tmp_path):
+    rest = [line for n in range(3, 15) for line in (f"{n}. Palju on {n} + 1?", "A) 5\tB) 6")]
+    quoting = ["2. Mis liiki on “ning” siin?", "A) asesõna\tB) side"]
+    reading = read(
+        tmp_path, ["Loe teksti.", "", *CASE, "", "1. Kus Liisa töötab?", "A) haiglas\tB) poes", *quoting, *rest]
+    )
+    assert contexts(reading)[:3] == [*[" ".join(CASE)] * 2, ""]

@@ -15,7 +15,7 @@ _HYPHENS = "-‐\xad"
 _BROKEN = re.compile(r"([^\W\d_]+)[-‐\xad]$")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LIST_START = re.compile(r"[•▪◦–—-]|[IVX]{1,4}[.)]")
-SENTENCE_END = tuple('.?!:;…"”“»。？！：')
+SENTENCE_END = tuple('.?!:;…"”“»。？！：।')
 
 
 class Prose:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from itertools import groupby, pairwise
+from string import ascii_uppercase
 
 from estdata.documents.formulas import has_two_storeys
 from estdata.documents.labels import label_of
@@ -226,7 +227,8 @@ def _has_stray_labels(draft: Draft) -> bool:
     names = "".join(label.name if label else "?" for label in firsts)
     initials = "".join(option.text[:1] or "?" for option in draft.options if not option.label)
     finals = "A" + "".join(option.text[-1:] or "?" for option in draft.options[:-1] if not option.label)
-    return any(len(letters) > 2 and "ABCDEFGH".startswith(letters) for letters in (names, initials, finals))
+    is_a_run = len(names) > 2 and names in ascii_uppercase
+    return is_a_run or any(len(letters) > 2 and "ABCDEFGH".startswith(letters) for letters in (initials, finals))
 
 
 def _words_used(draft: Draft) -> list[Word]:

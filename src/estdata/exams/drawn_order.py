@@ -7,9 +7,10 @@ the file does not draw in one go has likely taken in a margin note, a score or a
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import product, starmap
 
 from estdata.documents.model import FRAGMENT_GAP, Line, Page
+from estdata.documents.prose import SENTENCE_END
 from estdata.exams.draft import Draft
 from estdata.items import BLANK
 
@@ -78,9 +79,11 @@ def _after_break(text: str, letters: str, lines: Sequence[Line]) -> str:
 def _stand_together(first: str, second: str, lines: Sequence[Line]) -> bool:
     """Formulas may be drawn last, and a table row by row; so words count as one text across a space or a wrap too."""
     cells = [cell for line in lines for cell in line.cells(FRAGMENT_GAP)]
-    return any(f"{first} {second}" in cell.text for cell in cells) or any(
-        a.page is b.page and 0 < b.base - a.base < 2 * a.size and abs(b.x0 - a.x0) < 3 * a.size
-        for a, b in product(
-            (c for c in cells if c.text.endswith(first)), (c for c in cells if c.text.startswith(second))
-        )
-    )
+    ending, beginning = [c for c in cells if c.text.endswith(first)], [c for c in cells if c.text.startswith(second)]
+    return any(f"{first} {second}" in cell.text for cell in cells) or any(starmap(_wraps, product(ending, beginning)))
+
+
+def _wraps(above: Line, below: Line) -> bool:
+    is_under = 0 < below.base - above.base < 2 * above.size and abs(below.x0 - above.x0) < 3 * above.size
+    is_text = len(above.words) > 2 or above.text.endswith(SENTENCE_END) or not below.text[0].isupper()
+    return is_under and is_text and above.page is below.page

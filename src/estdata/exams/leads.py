@@ -10,6 +10,7 @@ from estdata.exams.draft import Draft
 from estdata.exams.figures import FigureFinder
 from estdata.exams.layout import BLANK_LINE, Layout
 from estdata.exams.passages import (
+    LONG_TEXT_WORDS,
     MIN_PASSAGE_WORDS,
     Lead,
     are_rules,
@@ -84,6 +85,8 @@ class Leads:
             self._share(lead, range(max(span.start - 1, 0), span.stop), drafts)
         elif lead.last is not None and lead.announced:
             self._share(lead, span, drafts)
+        elif lead.last is not None and word_count(lead.passage) >= LONG_TEXT_WORDS and _is_prose(layout, lead.passage):
+            self._share_in_doubt(lead, span, drafts)
         elif lead.last is not None:
             _give_instruction(layout, lead, drafts)
         else:
@@ -153,7 +156,8 @@ class Leads:
         cited = [
             draft
             for draft in drafts
-            if passage and (lead.announced or not is_cover) and cites_a_text(draft.question, layout.language)
+            if passage and (lead.announced or not is_cover)
+            if cites_a_text(draft.question, layout.language) or _quotes(draft.question, passage)
         ]
         if not lead.announced and not any(d in cited or is_about(d.with_options, passage, 2) for d in drafts[:2]):
             if passage and not is_cover:
@@ -205,6 +209,14 @@ class Leads:
         for draft in drafts:
             draft.context, draft.shared = self.layout.text(lead.passage) or None, draft.shared + shared
             figures.flag(draft, "Its passage")
+
+
+def _is_prose(layout: Layout, lines: Sequence[Line]) -> bool:
+    return not is_for_the_candidate(layout, layout.text(lines)) and all(len(line.cells()) == 1 for line in lines)
+
+
+def _quotes(question: str, passage: str) -> bool:
+    return any(words in passage for words in re.findall(r"[“„«\"]([^“”«»\"]{3,80})[”“»\"]", question))
 
 
 def _opens_with_title(layout: Layout, passage: Sequence[Line]) -> bool:

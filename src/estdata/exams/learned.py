@@ -10,12 +10,15 @@ from estdata.exams.keys.variants import Variant, plain_name
 from estdata.languages import Cue, Language
 
 MIN_STATED_ANSWERS = 5
+RIGHT_MARGIN = 480
+"""Where it begins on an A4 or Letter page, in points."""
 _WORDS = r"[^\W\d_]{3,}\.?(?: [^\W\d_]{2,}\.?){0,2}"
 _STATED = re.compile(rf"(?:\(?\d{{1,3}}[.)]? )?({_WORDS}) ?: ?\(?([A-Ha-hА-Да-д1-5])(?:[).](?: |$)|$)")
 _SCORED = re.compile(
     r"(?:(?:[?:]|[^\W\d]{3}\.) \d ([^\W\d]{1,8})\.?|[?:.] [(\[/]\d(?:[.,]\d\d?)? ([^\W\d]{1,8})\.?[)\]/])$"
 )
 _SCORED_FIRST = re.compile(r"\d{1,3}[.)] [(\[]\d\d? ([^\W\d]{1,8})\.?[)\]]")
+_SCORE_ALONE = re.compile(r"1 [^\W\d]{3,8}")
 _NAMED = re.compile(r"([^\W\d_]{4,}) ([A-H])")
 
 
@@ -27,7 +30,11 @@ def with_learned_words(language: Language, texts: Iterable[Line]) -> Language:
     stated: dict[str, Counter[str]] = defaultdict(Counter)
     named: dict[str, set[str]] = defaultdict(set)
     scored: Counter[str] = Counter()
-    wordings = [line.text for line in texts]
+    lines = list(texts)
+    wordings = [line.text for line in lines]
+    scored.update(
+        line.words[1].text.casefold() for line in lines if line.x0 > RIGHT_MARGIN and _SCORE_ALONE.fullmatch(line.text)
+    )
     bracketed = "\n".join(text for text in wordings if "(" in text)
     for text in wordings:
         if match := _SCORED.search(text[-24:]):

@@ -16,7 +16,7 @@ from estdata.exams.tick_runs import label_is_box, tick_runs
 __all__ = ["MAX_LINES_BETWEEN", "MAX_OPTIONS", "Marker", "Run", "RunStyle", "Runs", "find_runs", "label_is_box"]
 
 _LETTERS = [
-    *("ABCDEFGHIJKLMNOPQRST", "ABCDEFGHIKLMNOP", "ABCDEFGHJKLMNOP", "ABCDEFGHILMNO", "FGHJK"),
+    *("ABCDEFGHIJKLMNOPQRST", "ABCDEFGHIKLMNOP", "ABCDEFGHJKLMNOP", "ABCDEFGHILMNO", "FGHJK", "FGHIJ"),
     *map(fold_letters, ("АБВГДЕЖЗИКЛМНОП", "ΑΒΓΔΕΖΗΘ")),
 ]
 _ANSWER_SIGNS = frozenset("*+xX" + TICKS + POINTERS)
@@ -252,7 +252,7 @@ def _labelled_runs(markers: list[Marker], style: RunStyle) -> Iterator[Run]:
             continue
         window = _window(markers, at)
         run = _follow(first, window, choices[0], style)
-        if run.irregular or any(marker.label.name in "БΓJKL" for marker in window):
+        if run.irregular or any(marker.label.name in "БΓIJKL" for marker in window):
             attempts = (_follow(first, window, alphabet, style) for alphabet in choices)
             run = max(attempts, key=lambda run: (len(run.markers), not run.irregular))
         if _convincing(run):
@@ -288,7 +288,7 @@ def _window(markers: list[Marker], at: int) -> list[Marker]:
         previous = window[-1]
         if marker.depth - previous.depth > MAX_LINES_BETWEEN:
             break
-        if marker.label.name == "F" and not marker.first and marker.last_number > previous.index:
+        if marker.label.name == "F" and not marker.first and marker.last_number > first.index:
             break  # every other question may be lettered from F
         if marker.label.name == first.label.name:
             inline = marker.index != previous.index and any(

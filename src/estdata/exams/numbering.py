@@ -21,7 +21,7 @@ _NUMBER = re.compile(
     r"""(?=[_.…\s]*+\D{0,40}+\d)  # a quick way out for most lines
     (?:(?:_{2,}|\.{4,}|…[….]+|[☐□★☆✱✶]|\(\s*\)|\(\d\)(?=\s\d{1,3}\.(?:\s[^\d]|$)))\s*)?
     (?:(?!CODE)(?P<keyword>[^\W\d_]{2,12}|Q|№|\#)(?:\.|(?<=Q)-|(?<=[A-Z]{2})-(?=\d+\.))?\s?(?:(?i:n[º°or]\.?|№|\#|number|[čn]\.|núm\.)\s?)?:?\s?)?
-    (?P<open>[(\[]?)(?P<prefix>CODE|[A-ZАВС]?)(?P<digits>\d{1,4}(?:\.\d{1,2}){0,2})
+    (?P<open>[(\[]?)(?P<prefix>CODE|[A-ZАВСΑΒΓΔ]?)(?P<digits>\d{1,4}(?:\.\d{1,2}){0,2})
     (?P<close>[º°ª*]?\s?[.):\]]{1,2}[-*]?(?!\d)|(?:[º°ª/]|\s\|)(?=\s|$)|(?(keyword)/\d{1,3}(?=\s|$)|(?!))|[º°]?\s?[-–—](?=\s|$|[^\W\da-zß-ÿа-я])|(?=\s|$))""".replace(
         "CODE", CODE_PREFIX
     ),
@@ -227,8 +227,14 @@ def _names_a_range(first: int, rest: str, is_named: bool, language: Language) ->
         last
         and is_linked
         and 0 < int(last[2]) - first < 12
-        and (last[3] or is_named or language.mentions(rest, "passage", "picture"))
+        and (last[3] or is_named or language.mentions(rest, "passage", "picture") or _is_of_questions(rest, language))
     )
+
+
+def _is_of_questions(rest: str, language: Language) -> bool:
+    """Whether the word after the range is one for a question, in any inflection."""
+    word = re.sub(r"^\D*\d+\.? ", "", rest).casefold()
+    return any(len(name) > 3 and word.startswith(name.rstrip("*")) for name in language.words["question"])
 
 
 def follows(before: tuple[int, ...], after: tuple[int, ...]) -> bool:

@@ -113,9 +113,13 @@ def _without_stray_parts(drafts: list[Draft], entries: Sequence[Entry]) -> list[
 
 def _without_booklet_letter(entries: Sequence[Entry], drafts: Sequence[Draft]) -> Sequence[Entry]:
     """A key may number as `A1`, `A2` what the paper numbers 1, 2."""
-    letters = {entry.number.rstrip("0123456789") for entry in entries}
+    # The open questions may have another letter.
+    letters = {
+        entry.number.rstrip("0123456789") for entry in entries if re.match(r"\(?[A-E]\b", "".join(entry.fields[:1]))
+    }
+    letters = letters or {entry.number.rstrip("0123456789") for entry in entries}
     if len(letters) == 1 and len(letter := letters.pop()) == 1 and all((d.number or "").isdecimal() for d in drafts):
-        for entry in (entry for entry in entries if entry.number != letter):
+        for entry in (entry for entry in entries if entry.number != letter and entry.number[0] == letter):
             entry.number = entry.number[1:]
     return entries
 

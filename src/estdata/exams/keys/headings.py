@@ -84,7 +84,8 @@ def _over_columns_of_letters(rows: Sequence[Line], language: Language) -> dict[L
         are_letters = odd < 3 and all(len(own.words) == len(names) + 1 for own in below)
         varies = len({own.text.partition(" ")[2] for own in below}) > 2
         has_role = any(role_of(n, language) or (len(n.text) > 3 and language.means(n.text, "true")) for n in names)
-        if len(names) > 1 and are_letters and varies and not has_role:
+        are_verdicts = all(language.means(word.text, "true", "false") for own in below for word in own.words[1:])
+        if len(names) > 1 and are_letters and varies and not has_role and not are_verdicts:
             found[row] = [Heading(name, Variant("", plain_name(name.text))) for name in names]
     return found
 

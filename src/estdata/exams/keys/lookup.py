@@ -204,7 +204,8 @@ def choose_version(offered: Sequence[Variant], wanted: Sequence[Variant]) -> tup
     chosen = [v for v in offered if any(v.name == asked.name for asked in comparable or wanted)]
     # A row's label may give the subject before the version.
     chosen = chosen or [v for v in offered if not v.word and any(v.name.endswith(f" {w.name}") for w in wanted)]
-    # A Korean or Chinese name has its word joined to its letter.
+    # Or a word that no profile has may follow the letter, joined to it in Korean and Chinese.
+    chosen = chosen or [v for v in offered if not v.word and any(v.name.startswith(f"{w.name} ") for w in wanted)]
     chosen = chosen or [v for v in offered if any(re.fullmatch(rf"{re.escape(v.name)}[형卷]", w.name) for w in wanted)]
     listed = ", ".join(map(str, offered))
     if len(chosen) == 1:

@@ -150,5 +150,5 @@ def _answered(lookup: Lookup) -> int:
     return sum(len(meaning.indexes) == 1 for meaning in lookup.meanings.values())
 
 
-def _worth(lookup: Lookup) -> tuple[int, bool]:
-    return sum(map(bool, lookup.meanings.values())), bool(lookup.problem)
+def _worth(lookup: Lookup) -> tuple[int, int, bool]:
+    return sum(map(bool, lookup.meanings.values())), _answered(lookup), bool(lookup.problem)

@@ -15,7 +15,7 @@ from estdata.languages import Cue, Language
 from estdata.tables import Grid
 
 _NUMBER = re.compile(
-    rf"[(\[]?(?:Q\.?|[A-Z]{{2,4}}-(?=\d+\.$)|({CODE_PREFIX}|[A-ZАВС]))?(\d{{1,3}}(?:\.\d{{1,2}}){{0,2}})([.):\]\-–=*]*)[,;]?"
+    rf"[(\[]?(?:Q\.?|[A-Z]{{2,4}}-(?=\d+\.$)|({CODE_PREFIX}|[A-ZАВСΑΒΓΔ]))?(\d{{1,3}}(?:\.\d{{1,2}}){{0,2}})([.):\]\-–=*]*)[,;]?"
 )
 _GLUED = re.compile(
     r"[(\[]?\d{1,3}(?:\.\d{1,2})*(?:[.):\-–—=]+(?=[^\W\d]|[(*])|[)\-–—=:](?=\d{1,2}\W*$)|(?=[A-Oa-o]\W*$))"
