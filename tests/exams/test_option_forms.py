@@ -64,8 +64,9 @@ def test_options_printed_once_for_the_questions_under_them(tmp_path):
     assert reading.candidates[4].content.question == "Kuu on täht.\nTa paistab."
 
 
-def test_points_between_slashes(tmp_path):
-    assert asked(read(tmp_path, six("{n}. {stem} /1 onoo/"))) == SIX_ASKED
+@pytest.mark.parametrize("gap", [" ", "\t\t\t\t"])
+def test_points_between_slashes(tmp_path, gap):
+    assert asked(read(tmp_path, six("{n}. {stem}" + gap + "/1 onoo/"))) == SIX_ASKED
 
 
 @pytest.mark.parametrize("kind", ["glyph", "minus"])
@@ -227,3 +228,9 @@ def test_a_roman_one_in_a_stem_between_the_two_alphabets(tmp_path):
 def test_an_unknown_word_for_a_point_on_a_line_of_its_own(tmp_path):
     paper = [line for own in six() for line in ([own, "\t\t\t\t1 bodik"] if own[0].isdigit() else [own])]
     assert asked(read(tmp_path, paper)) == SIX_ASKED
+
+
+def test_numbered_options_that_are_small_numbers(tmp_path):
+    values = ["4", "3", "1", "2"]
+    asking = ["4. Mis on jääk?", *(f"({n})\t{value}" for n, value in enumerate(values, 1))]
+    assert options(read(tmp_path, [*part(3, ("(1)", "(2)", "(3)")), *asking]))[3:] == [values]

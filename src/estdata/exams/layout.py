@@ -214,6 +214,8 @@ class Layout:
     def _closing_lists(self, numbered: list[Run]) -> list[Run]:
         """Numbered lists that have no list inside them, end their question, and have a numbered question above."""
         lettered = [run.start for run in self.runs]
+        # Options that are small numbers may happen to count up too.
+        numbered = [run for run in numbered if not all(m.first and m.text_x is None for m in run.markers)]
         firsts = [run.start for run in numbered]
         sizes = Counter(len(run.markers) for run in numbered)
         closing = []

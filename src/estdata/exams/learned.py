@@ -18,7 +18,7 @@ _SCORED = re.compile(
     r"(?:(?:[?:]|[^\W\d]{3}\.) \d ([^\W\d]{1,8})\.?|[?:.] [(\[/]\d(?:[.,]\d\d?)? ([^\W\d]{1,8})\.?[)\]/])$"
 )
 _SCORED_FIRST = re.compile(r"\d{1,3}[.)] [(\[]\d\d? ([^\W\d]{1,8})\.?[)\]]")
-_SCORE_ALONE = re.compile(r"1 [^\W\d]{3,8}")
+_SCORE_ALONE = re.compile(r"[(/]?1 ([^\W\d]{3,8})[)/]?")
 _NAMED = re.compile(r"([^\W\d_]{4,}) ([A-H])")
 
 
@@ -32,9 +32,8 @@ def with_learned_words(language: Language, texts: Iterable[Line]) -> Language:
     scored: Counter[str] = Counter()
     lines = list(texts)
     wordings = [line.text for line in lines]
-    scored.update(
-        line.words[1].text.casefold() for line in lines if line.x0 > RIGHT_MARGIN and _SCORE_ALONE.fullmatch(line.text)
-    )
+    alone = (_SCORE_ALONE.fullmatch(line.text) for line in lines if line.x0 > RIGHT_MARGIN)
+    scored.update(score[1].casefold() for score in alone if score)
     bracketed = "\n".join(text for text in wordings if "(" in text)
     for text in wordings:
         if match := _SCORED.search(text[-24:]):
