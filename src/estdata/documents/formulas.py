@@ -6,21 +6,20 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
-from estdata.documents.glyphs import SUBSCRIPTS, SUPERSCRIPTS
+from estdata.documents.glyphs import LOWERED, RAISED, SUPERSCRIPTS
 from estdata.documents.labels import BULLETS, label_of
 from estdata.documents.maths_signs import DOUBT, ROOT, TALL_SIGNS_FONT
 from estdata.documents.model import Line, Page, Shape, Word
 from estdata.documents.rows import rows_of
 
 _X0 = attrgetter("x0")
-_RAISED, _LOWERED = ("".join(map(chr, table.values())) for table in (SUPERSCRIPTS, SUBSCRIPTS))
-_RAISED_END = re.compile(f"[{_RAISED}]+$")
-_LOWERED_START = re.compile(f"[{_LOWERED}]+")
+_RAISED_END = re.compile(f"[{RAISED}]+$")
+_LOWERED_START = re.compile(f"[{LOWERED}]+")
 _MAY_BE_STOREYS = re.compile("[¯\u0300-\u036f\u1d62-\u1d6a‾-∳ⱼ]")
 _TWO_STOREYS = re.compile(
     "[∑∏∫-∳\u20d0-\u20dc¯‾]| [\u0300-\u036f]"
     # A letter may have both scripts, after it or as a nuclide before it.
-    rf"|[\d(] ?(?:[{_RAISED}]++[{_LOWERED}]++|[{_LOWERED}]++[{_RAISED}]++)(?![A-Z])"
+    rf"|[\d(] ?(?:[{RAISED}]++[{LOWERED}]++|[{LOWERED}]++[{RAISED}]++)(?![A-Z])"
 )
 _SIMPLE = re.compile(r"\d+(?:[.,]\d+)?|[^\W\d]|\([^()]*\)")
 
@@ -34,7 +33,7 @@ def read_bar(page: Page, bar: Shape, near: list[Line]) -> bool:
     """Write out the root, fraction or overline that this rule is the bar of. `near` are the fragments at its height."""
     y = (bar.y0 + bar.y1) / 2
     crossing = [f for f in near if f.x0 < bar.x1 and f.x1 > bar.x0 - 1.5 * f.size]
-    under = [w for f in crossing for w in f.words if w.x0 < bar.x1 - 1 and w.x1 > bar.x0 + 1 and w.base > y]
+    under = [word for word in _words_along(bar, crossing) if word.base > y]
     if not under:
         return False
     return (
@@ -43,6 +42,10 @@ def read_bar(page: Page, bar: Shape, near: list[Line]) -> bool:
         or _read_small_fraction(page, bar, near)
         or _read_overline(bar, crossing)
     )
+
+
+def _words_along(bar: Shape, fragments: list[Line]) -> list[Word]:
+    return [word for fragment in fragments for word in fragment.words if word.x0 < bar.x1 - 1 and word.x1 > bar.x0 + 1]
 
 
 def _read_root(page: Page, bar: Shape, crossing: list[Line], under: list[Word]) -> bool:
@@ -122,7 +125,7 @@ def _read_fraction(page: Page, bar: Shape, near: list[Line]) -> bool:
         return False
     upper, lower = ([word for fragment in part for word in fragment.words] for part in (above, below))
     fraction = _fraction(bar, upper, lower, max(fragment.size for fragment in above + below))
-    page.fragments = [fragment for fragment in page.fragments if fragment not in above + below] + [Line([fraction])]
+    _replace_words(page, above + below, upper + lower, fraction)
     return True
 
 
@@ -140,7 +143,7 @@ def _read_small_fraction(page: Page, bar: Shape, near: list[Line]) -> bool:
     above: list[Word] = []
     below: list[Word] = []
     kept: list[Word] = []
-    level = [w for w in words if w.x0 < bar.x1 - 1 and w.x1 > bar.x0 + 1 and abs(w.base - bar.y0) < 0.9 * size]
+    level = [word for word in _words_along(bar, near) if abs(word.base - bar.y0) < 0.9 * size]
     for word in level:
         raised, lowered = _RAISED_END.search(word.text), _LOWERED_START.match(word.text)
         if word.size < 0.9 * size and bar.x0 - 1.5 < word.x0 and word.x1 < bar.x1 + 1.5:
@@ -176,7 +179,7 @@ def _is_listed(text: Line, near: list[Line]) -> bool:
 
 def _read_overline(bar: Shape, crossing: list[Line]) -> bool:
     """A bar over a segment's letters or a repeating decimal ends with them, and underlines nothing."""
-    words = [word for fragment in crossing for word in fragment.words if word.x0 < bar.x1 - 1 and word.x1 > bar.x0 + 1]
+    words = _words_along(bar, crossing)
     under = sorted((word for word in words if 0.5 < (word.base - bar.y0) / word.size < 0.95), key=_X0)
     if not under or any(-0.45 < (word.base - bar.y0) / word.size < 0.15 for word in words):
         return False

@@ -73,8 +73,11 @@ def _start(layout: Layout, number: Number, first: int) -> int:
     is_tall = number.rest is not None and number.size > 1.1 * text.size and not lines[start - 1].bold
     is_tall = is_tall and start > first + 1 and not layout.prose.close_below(lines[start - 2], lines[start - 1], 1.5)
     beside = lines[start - 1]
-    if number.size > 1.5 * text.size and beside.column is text.column and beside.base > text.base - number.size:
-        start -= abs(beside.x0 - text.x0) < 1.5
+    is_spanned = (
+        number.size > 1.5 * text.size and beside.column is text.column and beside.base > text.base - number.size
+    )
+    if is_spanned and abs(beside.x0 - text.x0) < 1.5:
+        start -= 1
     while (half_a_line or goes_on or is_tall) and start > first and abs(lines[start - 1].x0 - text.x0) < 1.5:
         if not layout.prose.close_below(lines[start - 1], lines[start], 1.1):
             break

@@ -16,8 +16,10 @@ MAX_ROWS = 12
 def answer_under_stems(lookup: Lookup, rows: Sequence[Line], language: Language) -> None:
     """Where an entry is the stem and so no answer, take the option whose text is all that follows, up to the next."""
     unfit = [draft for draft, meaning in lookup.meanings.items() if not meaning]
+    if not unfit:
+        return
     points = re.compile(rf"\(?\d+ ?{language.pattern('points')}\.?\)?$")
-    places = {(row.page, row.base): at for at, row in enumerate(rows)} if unfit else {}
+    places = {(row.page, row.base): at for at, row in enumerate(rows)}
     for draft in unfit:
         entry = lookup.entries[draft]
         if not entry.row or (start := places.get((entry.row.page, entry.row.base))) is None:
